@@ -1,0 +1,54 @@
+# `make` builds and installs nothing. `make run`, `demo`, `test` and `lint` first install what they lack.
+# `make help` lists the targets.
+
+BUILD ?= build
+VERSION := $(shell sed -n 's/^\#define XLR_VERSION "\(.*\)"/\1/p' runtime/include/xlr/xlr.h)
+JOBS ?= $(shell nproc 2>/dev/null || echo 2)
+DOCTOR := $(BUILD)/bin/rocm-doctor
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+	-Wno-missing-field-initializers $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -I. -Iruntime/include
+COMPILE = $(CC) $(LANGUAGE) $(INCLUDES) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -pthread $(CFLAGS)
+LINK = $(CC) $(SANITIZERS) -pthread $(CFLAGS) $(LDFLAGS)
+
+# `make V=1` shows the commands.
+Q := $(if $(V),,@)
+AGAIN = $(MAKE) --no-print-directory -j$(JOBS)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+.PHONY: all run demo clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: ## build the tool and the library into build/
+
+include mk/runtime.mk mk/kernels.mk mk/doctor.mk mk/test.mk
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/prerequisites
+	@mkdir -p $(@D)
+	$(Q)$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/prerequisites:
+	@CC='$(CC)' CLANG='$(CLANG)' ci/setup.sh --check build
+	@mkdir -p $(@D) && touch $@
+
+run: ## diagnose this machine; options go in ARGS
+	@ci/setup.sh build
+	@$(AGAIN) -s all
+	@$(DOCTOR) $(ARGS)
+
+demo: ## diagnose the example machines
+	@ci/setup.sh build
+	@$(AGAIN) -s all
+	@examples/demo.sh $(DOCTOR)
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help: ## show this list
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk | awk -F'|' '{printf "%-14s %s\n", $$1, $$2}'
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

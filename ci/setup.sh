@@ -1,0 +1,91 @@
+#!/bin/bash
+# Installs what the project needs and this machine lacks, from Debian's packages, and says so first.
+# Usage: setup.sh [--check] GROUP...   where a group is build, test or lint.
+# With --check it installs nothing, and fails if something is missing.
+set -euo pipefail
+
+have() { command -v "$1" >/dev/null; }
+have_header() { echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1; }
+have_library() { compgen -G "/usr/lib*/$1" >/dev/null || compgen -G "/usr/lib/*/$1" >/dev/null; }
+
+# A build on another system may use whichever clang it has; an install brings the one that knows every target.
+gpu_compiler() {
+    if $check_only || ! have apt-get; then
+        echo "${CLANG:-$(command -v clang-22 || echo clang)}"
+    else
+        echo "${CLANG:-clang-22}"
+    fi
+}
+have_gpu_linker() { have "$("$(gpu_compiler)" -print-prog-name=ld.lld 2>/dev/null)"; }
+
+missing=()
+# need PACKAGE TEST...
+need() {
+    "${@:2}" || missing+=("$1")
+}
+
+group_build() {
+    need gcc have "${CC:-cc}"
+    need libc6-dev have_header stdio.h
+    need libjansson-dev have_header jansson.h
+    need opencl-c-headers have_header CL/cl.h
+    need clang-22 have "$(gpu_compiler)"
+    need lld-22 have_gpu_linker
+}
+
+group_test() {
+    need bats have bats
+    need jq have jq
+    need pkgconf have pkg-config
+    need procps have pgrep
+    need libcmocka-dev have_library libcmocka.so
+    need python3-jsonschema test -x /usr/bin/jsonschema
+    need ocl-icd-libopencl1 have_library libOpenCL.so.1
+    need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
+    need libamdhip64-5 have_hip
+}
+have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
+
+group_lint() {
+    need clang-format-22 have clang-format-22
+    need clang-tidy-22 have clang-tidy-22
+    need shellcheck have shellcheck
+}
+
+check_only=false
+for argument; do
+    case $argument in
+    --check) check_only=true ;;
+    build) group_build ;;
+    test) group_test ;;
+    lint) group_lint ;;
+    *)
+        echo "setup.sh: unknown group '$argument': choose from build, test and lint" >&2
+        exit 2
+        ;;
+    esac
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+if ! have apt-get; then
+    echo "Install your system's equivalents of these Debian packages: ${missing[*]}" >&2
+    exit 1
+fi
+if $check_only; then
+    echo "Missing: ${missing[*]}. Install them, or let 'make run' or 'make test' do it." >&2
+    exit 1
+fi
+
+as_root=()
+if [ "$(id -u)" -ne 0 ]; then
+    if ! have sudo; then
+        echo "Run this as root, then try again: apt-get install --no-install-recommends ${missing[*]}" >&2
+        exit 1
+    fi
+    as_root=(sudo)
+fi
+echo "Installing with ${as_root[*]:+sudo }apt-get: ${missing[*]}" >&2
+# One unreachable source must not stop an install that the others can serve.
+"${as_root[@]}" apt-get update -qq >&2 || true
+"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null

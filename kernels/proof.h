@@ -1,0 +1,35 @@
+/* Proofs that a device computes: each runs one operation on fresh random inputs and compares every value with
+ * the host's. Outputs start as values that are all wrong, so a zeroed, stale or untouched buffer cannot pass. */
+#ifndef KERNELS_PROOF_H
+#define KERNELS_PROOF_H
+
+#include <xlr/xlr.h>
+
+/* smoke.cl, as source and compiled for every target in targets.txt. */
+extern const xlr_program SMOKE_PROGRAM;
+
+struct trial;
+
+struct proof {
+    const char *name;
+    bool needs_module; /* of SMOKE_PROGRAM */
+    void (*run)(struct trial *trial);
+};
+
+/* In the order in which they build on each other. Ends with an empty entry. */
+extern const struct proof SMOKE_PROOFS[];
+/* Through the device's BLAS and DNN plugins, against the cpu platform's. */
+extern const struct proof GEMM_PROOF, CONV_PROOF;
+
+struct tally {
+    size_t compared;
+    size_t wrong;
+    size_t first_wrong; /* its index, with the two values that follow */
+    double got, expected;
+};
+
+/* An error means that a call failed; wrong values show in the tally alone. */
+XLR_MUST_USE xlr_error *proof_run(const struct proof *proof, xlr_registry *registry, xlr_device *device,
+                                  xlr_module *module, uint64_t seed, struct tally *tally);
+
+#endif

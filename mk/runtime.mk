@@ -1,0 +1,29 @@
+# libxlr, laid out under $(BUILD) as it is under a prefix.
+
+RUNTIME_OBJECTS := $(call objects,$(wildcard runtime/core/*.c runtime/plugins/*.c runtime/plugins/*/*.c))
+SONAME := libxlr.so.0
+LIBXLR := $(BUILD)/lib/libxlr.a
+
+all: $(LIBXLR) $(BUILD)/lib/libxlr.so $(BUILD)/lib/pkgconfig/xlr.pc \
+	$(patsubst runtime/%,$(BUILD)/%,$(wildcard runtime/include/xlr/*.h))
+
+# Only the runtime itself sees its inner headers.
+$(RUNTIME_OBJECTS): INCLUDES := -Iruntime
+
+$(LIBXLR): $(RUNTIME_OBJECTS)
+	@mkdir -p $(@D) && rm -f $@
+	$(Q)$(AR) qcs $@ $^
+
+$(BUILD)/lib/libxlr.so: $(RUNTIME_OBJECTS) runtime/libxlr.map
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=runtime/libxlr.map \
+		$(RUNTIME_OBJECTS) -ldl -o $@.$(VERSION)
+	@ln -sf libxlr.so.$(VERSION) $(@D)/$(SONAME) && ln -sf $(SONAME) $@
+
+$(BUILD)/lib/pkgconfig/xlr.pc: runtime/xlr.pc.in runtime/include/xlr/xlr.h
+	@mkdir -p $(@D)
+	$(Q)sed 's/@VERSION@/$(VERSION)/' $< >$@
+
+$(BUILD)/include/%.h: runtime/include/%.h
+	@mkdir -p $(@D)
+	$(Q)cp $< $@

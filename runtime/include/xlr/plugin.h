@@ -1,0 +1,88 @@
+/* What a plugin gives libxlr, and what it gets in return. The built-in plugins use nothing else of the core.
+ *
+ * Every table carries its size and only grows at its end. An operation that is NULL, or lies beyond the size,
+ * is reported to the caller as XLR_UNIMPLEMENTED. The core validates arguments, buffer bounds included, and
+ * replaces the zeros that "count as 1" before a plugin sees them. */
+#ifndef XLR_PLUGIN_H
+#define XLR_PLUGIN_H
+
+#include <xlr/xlr.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Changes only if a table changes other than by growing. */
+#define XLR_PLUGIN_ABI 1
+
+/* The core's services to one plugin, valid until it is unloaded. */
+typedef struct xlr_host xlr_host;
+struct xlr_host {
+    size_t size;
+    const char *rocm_path; /* from xlr_options, or NULL */
+    xlr_error *(*fail)(xlr_code code, int vendor_code, const char *format, ...)
+        __attribute__((format(printf, 3, 4)));
+    /* Announces the vendor call that comes next. */
+    void (*trace)(const xlr_host *host, const char *call);
+    /* Records, during `load`, the vendor's library and its version. Copies both; NULL changes nothing. */
+    void (*identify)(const xlr_host *host, const char *library, const char *version);
+};
+
+/* A platform's operations may be called from several threads at once. */
+typedef struct xlr_platform_ops {
+    size_t size;
+    xlr_error *(*device_count)(void *state, size_t *count);
+    /* The strings in `info` stay valid until the device is closed. */
+    xlr_error *(*open)(void *state, size_t ordinal, void **device, xlr_device_info *info);
+    void (*close)(void *device);
+    /* Optional: makes the device current on this thread. Precedes every BLAS and DNN operation. */
+    xlr_error *(*activate)(void *device);
+    xlr_error *(*synchronize)(void *device);
+    xlr_error *(*allocate)(void *device, size_t bytes, void **memory);
+    void (*release)(void *device, void *memory);
+    xlr_error *(*write)(void *device, void *to, size_t offset, const void *from, size_t bytes);
+    xlr_error *(*read)(void *device, void *from, size_t offset, void *to, size_t bytes);
+    xlr_error *(*copy)(void *device, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes);
+    xlr_error *(*load_module)(void *device, const xlr_program *program, void **module, const char **target);
+    void (*unload_module)(void *device, void *module);
+    /* Each argument comes as a value; that of a buffer is the handle that `allocate` gave. */
+    xlr_error *(*launch)(void *device, void *module, const xlr_launch *launch);
+} xlr_platform_ops;
+
+/* BLAS and DNN tables begin alike. The core lets one thread at a time use a handle. */
+typedef struct xlr_blas_ops {
+    size_t size;
+    xlr_error *(*create)(void *state, const xlr_platform_ops *platform, void *device, void **handle);
+    void (*destroy)(void *handle);
+    xlr_error *(*gemm)(void *handle, const xlr_gemm *gemm, void *a, void *b, void *c);
+} xlr_blas_ops;
+
+typedef struct xlr_dnn_ops {
+    size_t size;
+    xlr_error *(*create)(void *state, const xlr_platform_ops *platform, void *device, void **handle);
+    void (*destroy)(void *handle);
+    xlr_error *(*conv2d)(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w,
+                         void *y);
+} xlr_dnn_ops;
+
+typedef struct xlr_plugin_desc {
+    size_t size;
+    uint32_t abi; /* XLR_PLUGIN_ABI */
+    xlr_kind kind;
+    const char *name;
+    const char *platform; /* for BLAS and DNN: the platform that it serves */
+    const void *ops;      /* the table of its kind */
+    /* All three are optional. The code of an error from `load` becomes the plugin's state. */
+    xlr_error *(*locate)(const xlr_host *host, char **path);
+    xlr_error *(*load)(const xlr_host *host, void **state);
+    void (*unload)(void *state);
+} xlr_plugin_desc;
+
+/* Adds a plugin, whose strings must outlive the registry. One with another ABI or a name that is taken is
+ * still listed, with that as its state; only a description that cannot be read is an error. */
+XLR_MUST_USE xlr_error *xlr_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,84 @@
+/* The DNN plugin of the rocm platform: loading and handles. */
+#include "plugins/miopen/miopen.h"
+
+#include "plugins/builtin.h"
+#include "plugins/rocm/hip.h"
+#include "plugins/rocm/search.h"
+
+#define LIBRARY "libMIOpen.so"
+
+static const struct xlri_symbol SYMBOLS[] = {
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenGetVersion),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenGetErrorString),
+    XLR_SYMBOL(struct miopen, miopenCreate),
+    XLR_SYMBOL(struct miopen, miopenDestroy),
+    XLR_SYMBOL(struct miopen, miopenCreateTensorDescriptor),
+    XLR_SYMBOL(struct miopen, miopenSet4dTensorDescriptor),
+    XLR_SYMBOL(struct miopen, miopenDestroyTensorDescriptor),
+    XLR_SYMBOL(struct miopen, miopenCreateConvolutionDescriptor),
+    XLR_SYMBOL(struct miopen, miopenInitConvolutionDescriptor),
+    XLR_SYMBOL(struct miopen, miopenDestroyConvolutionDescriptor),
+    XLR_SYMBOL(struct miopen, miopenConvolutionForwardGetWorkSpaceSize),
+    XLR_SYMBOL(struct miopen, miopenFindConvolutionForwardAlgorithm),
+    XLR_SYMBOL(struct miopen, miopenConvolutionForward),
+    {0},
+};
+
+xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int status)
+{
+    if (status == 0)
+        return NULL;
+    const char *name = api->miopenGetErrorString ? api->miopenGetErrorString(status) : NULL;
+    return api->vendor.host->fail(status == MIOPEN_ALLOCATION_FAILED ? XLR_OUT_OF_MEMORY : XLR_VENDOR_ERROR, status,
+                                  "%s returned %s (%d)", call, name ? name : "an error", status);
+}
+
+static xlr_error *locate(const xlr_host *host, char **path)
+{
+    return xlri_rocm_find(host, LIBRARY, path);
+}
+
+static xlr_error *load(const xlr_host *host, void **state)
+{
+    XLR_TRY(xlri_hip_open_client(host, LIBRARY, SYMBOLS, sizeof(struct miopen), state));
+    const struct miopen *api = *state;
+    size_t version[3] = {0};
+    if (api->miopenGetVersion && XLR_CALL(api, miopenGetVersion, &version[0], &version[1], &version[2]) == 0)
+        xlri_vendor_version(&api->vendor, version[0], version[1], version[2]);
+    return NULL;
+}
+
+static xlr_error *create(void *state, const xlr_platform_ops *platform, void *device, void **handle)
+{
+    struct miopen_dnn made = {.api = state, .platform = platform, .device = device};
+    XLR_TRY(MIOPEN_CALL(made.api, miopenCreate, &made.handle));
+    struct miopen_dnn *dnn = malloc(sizeof *dnn);
+    if (!dnn) {
+        XLR_CALL(made.api, miopenDestroy, made.handle);
+        return xlri_no_memory();
+    }
+    *dnn = made;
+    *handle = dnn;
+    return NULL;
+}
+
+static void destroy(void *handle)
+{
+    struct miopen_dnn *dnn = handle;
+    XLR_CALL(dnn->api, miopenDestroy, dnn->handle);
+    free(dnn);
+}
+
+static const xlr_dnn_ops OPS = {.size = sizeof OPS, .create = create, .destroy = destroy, .conv2d = xlri_miopen_conv2d};
+
+const xlr_plugin_desc xlri_miopen_plugin = {
+    .size = sizeof(xlr_plugin_desc),
+    .abi = XLR_PLUGIN_ABI,
+    .kind = XLR_KIND_DNN,
+    .name = "miopen",
+    .platform = "rocm",
+    .ops = &OPS,
+    .locate = locate,
+    .load = load,
+    .unload = free,
+};

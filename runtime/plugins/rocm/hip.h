@@ -1,0 +1,65 @@
+/* Our declarations of HIP 5, 6 and 7, from hip_runtime_api.h. Their differences end here. */
+#ifndef XLR_PLUGINS_ROCM_HIP_H
+#define XLR_PLUGINS_ROCM_HIP_H
+
+#include "plugins/vendor.h"
+
+enum {
+    HIP_OUT_OF_MEMORY = 2,
+    HIP_NO_DEVICE = 100,
+    /* Code for another GPU gets any of these three, depending on the release. */
+    HIP_INVALID_IMAGE = 200,
+    HIP_NO_BINARY_FOR_GPU = 209,
+    HIP_INVALID_KERNEL_FILE = 218,
+    HIP_NOT_FOUND = 500,
+};
+
+enum { HIP_HOST_TO_DEVICE = 1, HIP_DEVICE_TO_HOST = 2, HIP_DEVICE_TO_DEVICE = 3 };
+
+struct hip {
+    struct xlri_vendor vendor;
+    int (*hipInit)(unsigned flags);
+    int (*hipRuntimeGetVersion)(int *version);
+    const char *(*hipGetErrorName)(int status);
+    int (*hipGetDeviceCount)(int *count);
+    int (*hipGetDeviceProperties)(void *properties, int device);
+    int (*hipGetDevicePropertiesR0600)(void *properties, int device);
+    int (*hipSetDevice)(int device);
+    int (*hipDeviceSynchronize)(void);
+    int (*hipMalloc)(void **memory, size_t bytes);
+    int (*hipFree)(void *memory);
+    int (*hipMemcpy)(void *to, const void *from, size_t bytes, int direction);
+    int (*hipModuleLoadData)(void **module, const void *image);
+    int (*hipModuleUnload)(void *module);
+    int (*hipModuleGetFunction)(void **function, void *module, const char *name);
+    int (*hipModuleLaunchKernel)(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z,
+                                 unsigned size_x, unsigned size_y, unsigned size_z, unsigned shared_bytes,
+                                 void *stream, void **args, void **extra);
+};
+
+enum { HIP_NAME_BYTES = 256 };
+
+/* What we use of hipDeviceProp_t. */
+struct hip_properties {
+    char name[HIP_NAME_BYTES + 1];
+    char target[HIP_NAME_BYTES + 1];
+    size_t memory_bytes;
+    int compute_units;
+    int pci_domain, pci_bus, pci_device;
+};
+
+/* Makes a call and turns its status into an error. */
+#define HIP_CALL(hip, function, ...) xlri_hip_check(hip, #function, XLR_CALL(hip, function, __VA_ARGS__))
+xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status);
+
+xlr_error *xlri_hip_locate(const xlr_host *host, char **path);
+/* Gives a struct hip. */
+xlr_error *xlri_hip_load(const xlr_host *host, void **state);
+xlr_error *xlri_hip_properties(const struct hip *hip, int ordinal, struct hip_properties *properties);
+
+/* Like xlri_vendor_open, for the ROCm library `stem` that is built on HIP. Refuses one that brings another
+ * HIP than the platform's, since the two would not know each other's memory. */
+xlr_error *xlri_hip_open_client(const xlr_host *host, const char *stem, const struct xlri_symbol *symbols,
+                                size_t size, void **api);
+
+#endif

@@ -1,0 +1,122 @@
+#include "plugins/rocm/search.h"
+
+#include <glob.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define LOADER_CACHE "/etc/ld.so.cache"
+
+/* Well above every major version so far: HIP is at 7, rocBLAS at 5. */
+enum { HIGHEST_MAJOR = 12 };
+
+struct search {
+    const char *stem;
+    char *found;
+    char *places;
+};
+
+static bool accept_file(struct search *search, char *path)
+{
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        search->found = path;
+    else
+        free(path);
+    return search->found != NULL;
+}
+
+static bool in_folder(struct search *search, const char *folder)
+{
+    struct stat status;
+    if (stat(folder, &status) != 0)
+        return false;
+    for (int major = HIGHEST_MAJOR; major >= 0; major--)
+        if (accept_file(search, xlri_format("%s/%s.%d", folder, search->stem, major)))
+            return true;
+    return accept_file(search, xlri_format("%s/%s", folder, search->stem));
+}
+
+static bool in_prefix(struct search *search, const char *prefix)
+{
+    static const char *const folders[] = {"lib", "lib64", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu",
+                                          "core/lib"};
+    if (!prefix || !*prefix)
+        return false;
+    xlri_list_add(&search->places, prefix);
+    for (size_t i = 0; i < XLR_COUNT(folders); i++) {
+        XLR_AUTO_FREE char *folder = xlri_format("%s/%s", prefix, folders[i]);
+        if (folder && in_folder(search, folder))
+            return true;
+    }
+    return false;
+}
+
+static bool in_library_path(struct search *search)
+{
+    const char *variable = getenv("LD_LIBRARY_PATH");
+    XLR_AUTO_FREE char *list = variable ? strdup(variable) : NULL;
+    char *rest = NULL;
+    for (char *folder = list ? strtok_r(list, ":;", &rest) : NULL; folder; folder = strtok_r(NULL, ":;", &rest)) {
+        /* A library that merely lies in the current folder is nobody's ROCm. */
+        if (strcmp(folder, ".") == 0 || strcmp(folder, "./") == 0)
+            continue;
+        xlri_list_add(&search->places, folder);
+        if (in_folder(search, folder))
+            return true;
+    }
+    return false;
+}
+
+static bool in_loader_cache(struct search *search)
+{
+    xlri_list_add(&search->places, LOADER_CACHE);
+    return accept_file(search, xlri_ldcache_find(LOADER_CACHE, search->stem));
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)b, *(char *const *)a);
+}
+
+static bool in_versioned_prefixes(struct search *search)
+{
+    glob_t prefixes;
+    if (glob("/opt/rocm-[0-9]*", GLOB_NOSORT, NULL, &prefixes) != 0)
+        return false;
+    qsort((void *)prefixes.gl_pathv, prefixes.gl_pathc, sizeof(char *), newest_first);
+    for (size_t i = 0; i < prefixes.gl_pathc && !search->found; i++)
+        in_prefix(search, prefixes.gl_pathv[i]);
+    globfree(&prefixes);
+    return search->found != NULL;
+}
+
+static bool anywhere(struct search *search)
+{
+    return in_library_path(search) || in_prefix(search, getenv("ROCM_PATH")) ||
+           in_prefix(search, getenv("CONDA_PREFIX")) || in_prefix(search, "/opt/rocm") ||
+           in_loader_cache(search) || in_prefix(search, "/usr") || in_versioned_prefixes(search);
+}
+
+static bool beside_hip(struct search *search)
+{
+    if (strcmp(search->stem, XLR_HIP_LIBRARY) == 0)
+        return false;
+    struct search hip = {.stem = XLR_HIP_LIBRARY};
+    if (anywhere(&hip)) {
+        *strrchr(hip.found, '/') = '\0';
+        in_folder(search, hip.found);
+    }
+    free(hip.found);
+    free(hip.places);
+    return search->found != NULL;
+}
+
+xlr_error *xlri_rocm_find(const xlr_host *host, const char *stem, char **path)
+{
+    struct search search = {.stem = stem};
+    bool found = host->rocm_path ? in_prefix(&search, host->rocm_path) || in_folder(&search, host->rocm_path)
+                                 : beside_hip(&search) || anywhere(&search);
+    XLR_AUTO_FREE char *places = search.places;
+    *path = search.found;
+    return found ? NULL : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", stem, places ? places : "the given prefix");
+}
