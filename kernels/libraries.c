@@ -36,17 +36,18 @@ static void prove_gemm(struct trial *trial)
     trial_compare(trial, run_gemm(trial, trial->device, &in), &(struct expectation){ELEMENT_F32, expected, LENGTH(expected), 0});
 }
 
-/* A padded 3 x 3 filter, the commonest kind. No two extents are equal, so that swapped axes show. */
+/* A padded 3 x 3 filter. No two extents are equal, so that swapped axes show. */
 enum { BATCH = 2, CHANNELS = 4, FILTERS = 5, HEIGHT = 6, WIDTH = 7 };
 
 struct conv_inputs {
+    uint32_t dilation;
     float x[BATCH * CHANNELS * HEIGHT * WIDTH], w[FILTERS * CHANNELS * 3 * 3];
 };
 
 static void run_conv(struct trial *trial, xlr_device *device, const struct conv_inputs *in, xlr_buffer *y)
 {
     const xlr_conv2d conv = {.size = sizeof conv, .batch = BATCH, .in_channels = CHANNELS, .out_channels = FILTERS,
-                             .input = {HEIGHT, WIDTH}, .filter = {3, 3}, .padding = {1, 1}};
+                             .input = {HEIGHT, WIDTH}, .filter = {3, 3}, .padding = {in->dilation, in->dilation}, .dilation = {in->dilation, in->dilation}};
     xlr_buffer *x = trial_upload_to(trial, device, in->x, sizeof in->x);
     xlr_buffer *w = trial_upload_to(trial, device, in->w, sizeof in->w);
     xlr_dnn *dnn = NULL;
@@ -56,9 +57,9 @@ static void run_conv(struct trial *trial, xlr_device *device, const struct conv_
     xlr_dnn_destroy(dnn);
 }
 
-static void prove_conv(struct trial *trial)
+static void prove_conv(struct trial *trial, uint32_t dilation)
 {
-    struct conv_inputs in;
+    struct conv_inputs in = {.dilation = dilation};
     trial_fill_integers(trial, in.x, LENGTH(in.x), 8);
     trial_fill_integers(trial, in.w, LENGTH(in.w), 8);
     float values[BATCH * FILTERS * HEIGHT * WIDTH] = {0};
@@ -74,5 +75,18 @@ static void prove_conv(struct trial *trial)
     trial_compare(trial, y, &expected);
 }
 
+/* MIOpen has no ready-made kernel for a dilated filter, so this one goes through its run-time compiler. */
+static void prove_compiled_conv(struct trial *trial)
+{
+    prove_conv(trial, 2);
+}
+
+/* The commonest convolution of all, for which MIOpen turns to its tuned assembly kernels. */
+static void prove_tuned_conv(struct trial *trial)
+{
+    prove_conv(trial, 1);
+}
+
 const struct proof GEMM_PROOF = {"gemm", false, prove_gemm};
-const struct proof CONV_PROOF = {"conv", false, prove_conv};
+const struct proof CONV_PROOF = {"conv", false, prove_compiled_conv};
+const struct proof TUNED_CONV_PROOF = {"conv_tuned", false, prove_tuned_conv};

@@ -85,7 +85,7 @@ static void prove_atomics(struct trial *trial)
     xlr_arg args[] = {BUFFER(trial_upload(trial, bins, sizeof bins)), BUFFER(trial_upload(trial, in, sizeof in))};
     for (size_t i = 0; i < COUNT; i++) {
         bins[in[i] % BINS] += in[i];
-        bins[BINS + (in[i] / BINS % BINS)] += in[i];
+        bins[BINS + (i % BINS)] += (uint32_t)(i % GROUP);
     }
     launch_and_compare(trial, "smoke_atomics", args, LENGTH(args), &(struct expectation){ELEMENT_U32, bins, LENGTH(bins), 0});
 }
@@ -165,7 +165,7 @@ static void prove_matmul(struct trial *trial)
     struct expectation expected = {ELEMENT_F32, c, LENGTH(c), 0};
     xlr_arg args[] = {BUFFER(trial_output(trial, &expected)), BUFFER(trial_upload(trial, a, sizeof a)),
                       BUFFER(trial_upload(trial, b, sizeof b)), VALUE(m), VALUE(n), VALUE(k)};
-    xlr_launch launch = {sizeof launch, "smoke_matmul", {(N + TILE - 1) / TILE, (M + TILE - 1) / TILE}, {TILE, TILE}, args, LENGTH(args)};
+    xlr_launch launch = {sizeof launch, "smoke_matmul", {(N + TILE - 1) / TILE, (M + TILE - 1) / TILE}, {GROUP}, args, LENGTH(args)};
     TRIAL_DO(trial, xlr_module_launch(trial->module, &launch));
     trial_compare(trial, args[0].buffer, &expected);
 }

@@ -1,5 +1,8 @@
 /* The smoke kernels, in OpenCL C 1.2. The build compiles them for each gfx target; the opencl platform compiles
- * the same text at run time. Group sizes are fixed, and must match those in smoke.c. */
+ * the same text at run time. Group sizes are fixed, and must match those in smoke.c.
+ *
+ * So that they also run on AMD's emulator, rocjitsu, the kernels avoid three things that it gets wrong: groups
+ * of two dimensions on RDNA, local atomics whose result is unused, and double-precision literals. */
 
 #define GROUP 256 /* several wavefronts on every GPU, so that barriers matter */
 #define TILE 16
@@ -9,10 +12,9 @@
 #ifdef WITHOUT_DEVICE_LIBRARY
 /* Built ahead of time there is no library behind OpenCL's functions, only the compiler's builtins. */
 #define LOCAL_X __builtin_amdgcn_workitem_id_x()
-#define LOCAL_Y __builtin_amdgcn_workitem_id_y()
 #define GROUP_X __builtin_amdgcn_workgroup_id_x()
 #define GROUP_Y __builtin_amdgcn_workgroup_id_y()
-#define ATOMIC_ADD(pointer, value) __sync_fetch_and_add(pointer, value)
+#define ATOMIC_ADD(pointer, value) __scoped_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
 #define BARRIER()                                               \
     do {                                                        \
         __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");  \
@@ -21,7 +23,6 @@
     } while (0)
 #else
 #define LOCAL_X ((uint)get_local_id(0))
-#define LOCAL_Y ((uint)get_local_id(1))
 #define GROUP_X ((uint)get_group_id(0))
 #define GROUP_Y ((uint)get_group_id(1))
 #define ATOMIC_ADD(pointer, value) atomic_add(pointer, value)
@@ -29,10 +30,10 @@
 #endif
 
 #define INDEX (GROUP_X * GROUP + LOCAL_X)
-#define KERNEL_1D kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 /* Arithmetic, arguments passed by value, and a last group that is only partly inside the data. */
-KERNEL_1D smoke_elementwise(global float *out, global const float *x, global const float *y, float scale, uint count)
+KERNEL smoke_elementwise(global float *out, global const float *x, global const float *y, float scale, uint count)
 {
     uint i = INDEX;
     if (i < count)
@@ -40,7 +41,7 @@ KERNEL_1D smoke_elementwise(global float *out, global const float *x, global con
 }
 
 /* A prefix sum in local memory, read back in reverse: every value depends on other wavefronts' writes. */
-KERNEL_1D smoke_local(global uint *out, global const uint *in)
+KERNEL smoke_local(global uint *out, global const uint *in)
 {
     local uint sums[GROUP];
     uint lane = LOCAL_X;
@@ -55,25 +56,23 @@ KERNEL_1D smoke_local(global uint *out, global const uint *in)
     out[INDEX] = sums[GROUP - 1 - lane];
 }
 
-/* Two weighted histograms, one by global atomics and one gathered by local ones. A lost update shows. */
-KERNEL_1D smoke_atomics(global uint *bins, global const uint *in)
+/* A weighted histogram by global atomics, and tickets drawn by a local one. A lost update or a ticket given out
+ * twice changes the sums. */
+KERNEL smoke_atomics(global uint *bins, global const uint *in)
 {
-    local uint partial[BINS];
-    uint lane = LOCAL_X;
+    local uint next_ticket;
     uint value = in[INDEX];
-    if (lane < BINS)
-        partial[lane] = 0;
+    if (LOCAL_X == 0)
+        next_ticket = 0;
     BARRIER();
+    uint ticket = ATOMIC_ADD(&next_ticket, 1);
     ATOMIC_ADD(&bins[value % BINS], value);
-    ATOMIC_ADD(&partial[value / BINS % BINS], value);
-    BARRIER();
-    if (lane < BINS)
-        ATOMIC_ADD(&bins[BINS + lane], partial[lane]);
+    ATOMIC_ADD(&bins[BINS + ticket % BINS], ticket);
 }
 
 /* A private array indexed by data. Being volatile it cannot live in registers, so the runtime has to set up
  * scratch memory. */
-KERNEL_1D smoke_scratch(global uint *out, global const uint *in)
+KERNEL smoke_scratch(global uint *out, global const uint *in)
 {
     volatile uint slots[SLOTS];
     uint value = in[INDEX];
@@ -88,7 +87,7 @@ KERNEL_1D smoke_scratch(global uint *out, global const uint *in)
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
-KERNEL_1D smoke_half(global half *out, global const half *x, global const half *y)
+KERNEL smoke_half(global half *out, global const half *x, global const half *y)
 {
     uint i = INDEX;
 #ifdef cl_khr_fp16
@@ -101,7 +100,7 @@ KERNEL_1D smoke_half(global half *out, global const half *x, global const half *
 /* Results of up to 51 bits, which single precision cannot hold. */
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-KERNEL_1D smoke_double(global double *out, global const double *x, global const double *y)
+KERNEL smoke_double(global double *out, global const double *x, global const double *y)
 {
     uint i = INDEX;
     out[i] = x[i] * y[i] + x[i];
@@ -109,13 +108,12 @@ KERNEL_1D smoke_double(global double *out, global const double *x, global const 
 #endif
 
 /* C = A B through tiles in local memory, on a two-dimensional grid with ragged edges. */
-kernel __attribute__((reqd_work_group_size(TILE, TILE, 1))) void
-smoke_matmul(global float *c, global const float *a, global const float *b, uint m, uint n, uint k)
+KERNEL smoke_matmul(global float *c, global const float *a, global const float *b, uint m, uint n, uint k)
 {
     local float a_tile[TILE][TILE];
     local float b_tile[TILE][TILE];
-    uint x = LOCAL_X;
-    uint y = LOCAL_Y;
+    uint x = LOCAL_X % TILE;
+    uint y = LOCAL_X / TILE;
     uint row = GROUP_Y * TILE + y;
     uint column = GROUP_X * TILE + x;
     float sum = 0;

@@ -17,8 +17,9 @@ struct xlr_plugin {
         xlr_dnn_ops dnn;
     } ops;
 
-    pthread_mutex_t lock; /* held while loading; what follows is constant afterwards */
+    pthread_mutex_t lock; /* held while loading and describing, each of which happens once */
     bool settled;
+    bool described;
     xlr_state state;
     xlr_error *reason;
     char *library;

@@ -39,8 +39,14 @@ const char *xlr_plugin_library(xlr_plugin *plugin)
 
 const char *xlr_plugin_version(xlr_plugin *plugin)
 {
-    xlr_plugin_state(plugin);
-    return plugin ? plugin->version : NULL;
+    if (!plugin || xlr_plugin_state(plugin) != XLR_STATE_REGISTERED)
+        return NULL;
+    pthread_mutex_lock(&plugin->lock);
+    if (!plugin->described && plugin->desc.describe)
+        plugin->desc.describe(plugin->data);
+    plugin->described = true;
+    pthread_mutex_unlock(&plugin->lock);
+    return plugin->version;
 }
 
 const char *xlr_kind_name(xlr_kind kind)

@@ -24,7 +24,7 @@ struct xlr_host {
         __attribute__((format(printf, 3, 4)));
     /* Announces the vendor call that comes next. */
     void (*trace)(const xlr_host *host, const char *call);
-    /* Records, during `load`, the vendor's library and its version. Copies both; NULL changes nothing. */
+    /* Records, during `load` or `describe`, the vendor's library and its version. Copies both; NULL changes nothing. */
     void (*identify)(const xlr_host *host, const char *library, const char *version);
 };
 
@@ -72,10 +72,12 @@ typedef struct xlr_plugin_desc {
     const char *name;
     const char *platform; /* for BLAS and DNN: the platform that it serves */
     const void *ops;      /* the table of its kind */
-    /* All three are optional. The code of an error from `load` becomes the plugin's state. */
+    /* All four are optional. The code of an error from `load` becomes the plugin's state. */
     xlr_error *(*locate)(const xlr_host *host, char **path);
     xlr_error *(*load)(const xlr_host *host, void **state);
     void (*unload)(void *state);
+    /* Asks the vendor for its version. It is apart from `load` because HIP starts up its GPUs to answer. */
+    void (*describe)(void *state);
 } xlr_plugin_desc;
 
 /* Adds a plugin, whose strings must outlive the registry. One with another ABI or a name that is taken is

@@ -98,7 +98,7 @@ XLR_MUST_USE xlr_error *xlr_plugin_locate(xlr_plugin *plugin, char **path);
 xlr_state xlr_plugin_state(xlr_plugin *plugin);
 const char *xlr_plugin_reason(xlr_plugin *plugin);  /* why it is not registered, or NULL */
 const char *xlr_plugin_library(xlr_plugin *plugin); /* the vendor's library, or NULL */
-const char *xlr_plugin_version(xlr_plugin *plugin); /* that library's version, or NULL */
+const char *xlr_plugin_version(xlr_plugin *plugin); /* its version, or NULL; HIP starts its GPUs to answer */
 
 const char *xlr_kind_name(xlr_kind kind);
 const char *xlr_state_name(xlr_state state);

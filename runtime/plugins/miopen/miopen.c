@@ -40,12 +40,15 @@ static xlr_error *locate(const xlr_host *host, char **path)
 
 static xlr_error *load(const xlr_host *host, void **state)
 {
-    XLR_TRY(xlri_hip_open_client(host, LIBRARY, SYMBOLS, sizeof(struct miopen), state));
-    const struct miopen *api = *state;
+    return xlri_hip_open_client(host, LIBRARY, SYMBOLS, sizeof(struct miopen), state);
+}
+
+static void describe(void *state)
+{
+    const struct miopen *api = state;
     size_t version[3] = {0};
     if (api->miopenGetVersion && XLR_CALL(api, miopenGetVersion, &version[0], &version[1], &version[2]) == 0)
         xlri_vendor_version(&api->vendor, version[0], version[1], version[2]);
-    return NULL;
 }
 
 static xlr_error *create(void *state, const xlr_platform_ops *platform, void *device, void **handle)
@@ -81,4 +84,5 @@ const xlr_plugin_desc xlri_miopen_plugin = {
     .locate = locate,
     .load = load,
     .unload = free,
+    .describe = describe,
 };

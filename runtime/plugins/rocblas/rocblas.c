@@ -38,8 +38,12 @@ static xlr_error *locate(const xlr_host *host, char **path)
 
 static xlr_error *load(const xlr_host *host, void **state)
 {
-    XLR_TRY(xlri_hip_open_client(host, LIBRARY, SYMBOLS, sizeof(struct rocblas), state));
-    const struct rocblas *api = *state;
+    return xlri_hip_open_client(host, LIBRARY, SYMBOLS, sizeof(struct rocblas), state);
+}
+
+static void describe(void *state)
+{
+    const struct rocblas *api = state;
     /* rocBLAS refuses a buffer that is too short, and the version is then left unknown. */
     char version[256] = {0};
     if (api->rocblas_get_version_string &&
@@ -50,7 +54,6 @@ static xlr_error *load(const xlr_host *host, void **state)
             parts[i] = strtoul(end + (*end == '.'), &end, 10);
         xlri_vendor_version(&api->vendor, parts[0], parts[1], parts[2]);
     }
-    return NULL;
 }
 
 static xlr_error *create(void *state, const xlr_platform_ops *platform, void *device, void **handle)
@@ -103,4 +106,5 @@ const xlr_plugin_desc xlri_rocblas_plugin = {
     .locate = locate,
     .load = load,
     .unload = free,
+    .describe = describe,
 };

@@ -63,12 +63,16 @@ xlr_error *xlri_hip_load(const xlr_host *host, void **state)
         free(hip);
         return host->fail(XLR_MISSING_SYMBOL, 0, "%s lacks hipGetDeviceProperties", path);
     }
-    /* HIP 5 has no version to give without a GPU, which is no reason to refuse it. */
+    return NULL;
+}
+
+void xlri_hip_describe(void *state)
+{
+    const struct hip *hip = state;
     int version = 0;
     if (hip->hipRuntimeGetVersion && XLR_CALL(hip, hipRuntimeGetVersion, &version) == 0 && version > 0)
         xlri_vendor_version(&hip->vendor, (size_t)version / 10000000, (size_t)version / 100000 % 100,
                             (size_t)version % 100000);
-    return NULL;
 }
 
 xlr_error *xlri_hip_properties(const struct hip *hip, int ordinal, struct hip_properties *properties)

@@ -55,6 +55,7 @@ xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status);
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path);
 /* Gives a struct hip. */
 xlr_error *xlri_hip_load(const xlr_host *host, void **state);
+void xlri_hip_describe(void *state);
 xlr_error *xlri_hip_properties(const struct hip *hip, int ordinal, struct hip_properties *properties);
 
 /* Like xlri_vendor_open, for the ROCm library `stem` that is built on HIP. Refuses one that brings another

@@ -178,4 +178,5 @@ const xlr_plugin_desc xlri_rocm_plugin = {
     .locate = xlri_hip_locate,
     .load = xlri_hip_load,
     .unload = free,
+    .describe = xlri_hip_describe,
 };
