@@ -22,17 +22,17 @@ static void launch_and_compare(struct trial *trial, const char *kernel, const xl
     trial_compare(trial, args[0].buffer, expected);
 }
 
-/* To the device, within it with a shift, and back. At this size HIP uses its DMA engines, not a kernel. */
+/* To the GPU and back, in a small piece and a large one, which HIP sends by different ways. */
 static void prove_copy(struct trial *trial)
 {
-    enum { WORDS = (64 << 10) + 7, SHIFT = 5 };
+    enum { WORDS = (64 << 10) + 7, SMALL = 5 };
     uint32_t words[WORDS];
     trial_fill_words(trial, words, WORDS);
-    struct expectation expected = {ELEMENT_U32, words + SHIFT, WORDS - SHIFT, 0};
-    xlr_buffer *from = trial_upload(trial, words, sizeof words);
-    xlr_buffer *to = trial_output(trial, &expected);
-    TRIAL_DO(trial, xlr_buffer_copy(to, 0, from, SHIFT * sizeof *words, expected.count * sizeof *words));
-    trial_compare(trial, to, &expected);
+    struct expectation expected = {ELEMENT_U32, words, WORDS, 0};
+    xlr_buffer *buffer = trial_output(trial, &expected);
+    TRIAL_DO(trial, xlr_buffer_write(buffer, SMALL * sizeof *words, words + SMALL, (WORDS - SMALL) * sizeof *words));
+    TRIAL_DO(trial, xlr_buffer_write(buffer, 0, words, SMALL * sizeof *words));
+    trial_compare(trial, buffer, &expected);
 }
 
 static void prove_elementwise(struct trial *trial)

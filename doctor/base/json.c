@@ -1,0 +1,44 @@
+#include "doctor/base/json.h"
+
+json_t *json_text(const char *text)
+{
+    return text ? json_string(text_clean(text)) : json_null();
+}
+
+json_t *json_texts(struct texts texts)
+{
+    json_t *array = json_array();
+    EACH (text, texts)
+        json_array_append_new(array, json_text(*text));
+    return array;
+}
+
+json_t *json_known(uint64_t number)
+{
+    return number && number <= INT64_MAX ? json_integer((json_int_t)number) : json_null();
+}
+
+static const char *copy_string(const json_t *value)
+{
+    return json_is_string(value) ? text_copy(json_string_value(value), json_string_length(value)) : NULL;
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    return copy_string(json_object_get(object, key));
+}
+
+struct texts json_get_texts(const json_t *object, const char *key)
+{
+    struct texts texts = {0};
+    const json_t *array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            texts_add(&texts, copy_string(json_array_get(array, i)));
+    return texts;
+}
+
+int64_t json_get_number(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}

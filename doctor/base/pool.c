@@ -1,0 +1,35 @@
+#include "doctor/base/pool.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Blocks are chained, so that leak checkers see them as held. */
+struct block {
+    struct block *previous;
+    max_align_t data[];
+};
+static struct block *volatile newest;
+
+void *pool_alloc(size_t bytes)
+{
+    struct block *block = bytes < SIZE_MAX / 2 ? calloc(1, sizeof *block + bytes) : NULL;
+    if (!block) {
+        fputs("rocm-doctor: out of memory\n", stderr);
+        exit(2);
+    }
+    block->previous = newest;
+    newest = block;
+    return block->data;
+}
+
+void *pool_grow(void *items, size_t count, size_t item_bytes)
+{
+    /* The capacity is the count rounded up to a power of two. */
+    if (items && (count & (count - 1)) != 0)
+        return items;
+    void *larger = pool_alloc((count ? 2 * count : 1) * item_bytes);
+    if (items)
+        memcpy(larger, items, count * item_bytes);
+    return larger;
+}

@@ -1,0 +1,35 @@
+/* The doctor's memory. It runs once and exits, so everything lives until then and nothing is freed.
+ * Running out of memory ends the program with status 2. For the main thread only. */
+#ifndef DOCTOR_BASE_POOL_H
+#define DOCTOR_BASE_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Zeroed memory. */
+__attribute__((returns_nonnull)) void *pool_alloc(size_t bytes);
+#define NEW(type) ((type *)pool_alloc(sizeof(type)))
+
+/* A growing array that starts as all zeros. Growing moves the items. */
+#define LIST(type)    \
+    {                 \
+        type *items;  \
+        size_t count; \
+    }
+
+__attribute__((returns_nonnull)) void *pool_grow(void *items, size_t count, size_t item_bytes);
+
+/* Adds a zeroed item to the list and gives its address. */
+#define APPEND(list)                                                                                        \
+    ((list).items = (__typeof__((list).items))pool_grow((void *)(list).items, (list).count,                  \
+                                                        sizeof(__typeof__(*(list).items))),                  \
+     &(list).items[(list).count++])
+
+/* Loops with `item` as the address of each item. */
+#define EACH(item, list) \
+    for (__auto_type(item) = (list).items; (item) && (item) < (list).items + (list).count; (item)++)
+
+#endif

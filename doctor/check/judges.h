@@ -1,0 +1,39 @@
+/* The judges that table.c names, by file, and what they share. */
+#ifndef DOCTOR_CHECK_JUDGES_H
+#define DOCTOR_CHECK_JUDGES_H
+
+#include "doctor/check/check.h"
+#include "doctor/data/support.h"
+
+typedef void judge_function(const struct facts *facts, struct result *result);
+
+/* driver.c */
+judge_function judge_present, judge_kfd, judge_coverage;
+/* quirks.c */
+judge_function judge_firmware, judge_atomics, judge_memory, judge_driver_version;
+/* access.c */
+judge_function judge_kfd_node, judge_render_nodes, judge_sudo, judge_shm;
+/* gpus.c */
+judge_function judge_arch, judge_visible, judge_override;
+/* rocm.c */
+judge_function judge_install, judge_support, judge_hip_load, judge_blas_load, judge_dnn_load;
+/* hip.c */
+judge_function judge_hip_devices;
+/* compute.c */
+judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv;
+
+/* "GPU 2 (0000:03:00.0)" */
+const char *gpu_label(const struct gpu *gpu);
+/* The products that the GPU may be, and whether this ROCm lists it. */
+struct products gpu_products(const struct gpu *gpu);
+struct answer gpu_support(const struct facts *facts, const struct gpu *gpu);
+/* The target that an override makes of the GPU, or NULL if it keeps its own. */
+const char *gpu_disguise(const struct gpu *gpu);
+/* Whether AMD lists this kernel driver for this ROCm. */
+struct answer driver_fit(const struct facts *facts);
+
+/* Concludes from a task that crashed, hung, never ran, returned an error or gave wrong values, and then gives
+ * true. In every case the task's output becomes evidence. `what` names the work, as in "the half kernel". */
+bool task_went_wrong(const struct task *task, const char *what, struct result *result);
+
+#endif

@@ -1,0 +1,70 @@
+#include "doctor/check/judges.h"
+
+#define PROOF (ON_HARDWARE | ON_SOFTWARE | ON_EACH_GPU)
+#define KERNEL(name, title, prerequisite)                                                              \
+    {"kernel." name, "Kernels", title, LEVEL_SMOKE, SCOPE_NODE, PROOF | LISTED, .needs = {prerequisite}, \
+     .probe = &PROBE_KERNELS, .judge = judge_kernel}
+
+/* clang-format off */
+const struct check CHECKS[] = {
+    {"gpu.present", "GPU", "The machine has an AMD GPU", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE,
+     .probe = &PROBE_ROCM, .judge = judge_present},
+    {"driver.kfd", "Driver", "The amdgpu driver offers a GPU for compute", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE,
+     .needs = {"gpu.present"}, .judge = judge_kfd},
+    {"driver.gpus", "Driver", "The driver has every AMD GPU on the PCI bus", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .judge = judge_coverage},
+    {"driver.firmware", "Driver", "No GPU runs firmware that is known to be bad", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .judge = judge_firmware},
+    {"driver.atomics", "Driver", "Each GPU's PCIe link has atomics", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .judge = judge_atomics},
+    {"driver.memory", "Driver", "An integrated GPU is offered all of its memory", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .judge = judge_memory},
+    {"access.kfd", "Access", "/dev/kfd opens, or under WSL2 /dev/dxg", LEVEL_QUICK, SCOPE_CONTAINER, ON_HARDWARE | HEADLINE,
+     .needs = {"driver.kfd"}, .judge = judge_kfd_node},
+    {"access.render", "Access", "The GPUs' render nodes open", LEVEL_QUICK, SCOPE_CONTAINER, ON_HARDWARE | HEADLINE,
+     .needs = {"access.kfd"}, .judge = judge_render_nodes},
+    {"access.sudo", "Access", "The doctor sees what the user's programs see", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE,
+     .needs = {"access.render"}, .judge = judge_sudo},
+    {"gpu.arch", "GPU", "The GPUs' targets, and whether they are alike", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | HEADLINE,
+     .needs = {"driver.kfd"}, .judge = judge_arch},
+    {"gpu.visible", "Access", "The visibility variables leave a GPU", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | HEADLINE,
+     .needs = {"access.render"}, .judge = judge_visible},
+    {"gpu.override", "GPU", "HSA_OVERRIDE_GFX_VERSION is unset or fits", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .judge = judge_override},
+    {"peer.shm", "Access", "/dev/shm is large enough for several GPUs", LEVEL_QUICK, SCOPE_CONTAINER, ON_HARDWARE,
+     .needs = {"gpu.visible"}, .judge = judge_shm},
+
+    {"rocm.install", "ROCm", "A ROCm installation is found", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
+     .probe = &PROBE_ROCM, .judge = judge_install},
+    {"driver.version", "Driver", "The kernel driver fits this ROCm", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
+     .needs = {"driver.kfd"}, .probe = &PROBE_ROCM, .judge = judge_driver_version},
+    {"hip.load", "HIP", "HIP loads and has its entry points", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
+     .needs = {"rocm.install"}, .probe = &PROBE_HIP_LOAD, .judge = judge_hip_load},
+    {"hip.devices", "HIP", "HIP sees the GPUs that it should", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE | HEADLINE,
+     .needs = {"gpu.visible", "gpu.override", "hip.load"}, .after = {"driver.version"},
+     .probe = &PROBE_HIP_DEVICES, .judge = judge_hip_devices},
+    {"rocm.support", "ROCm", "Whether AMD lists each GPU for this ROCm", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
+     .needs = {"driver.kfd", "rocm.install"}, .judge = judge_support},
+
+    KERNEL("copy", "Copies to and from the GPU", "hip.devices"),
+    KERNEL("elementwise", "Element-wise arithmetic", "kernel.copy"),
+    KERNEL("local", "Local memory and barriers", "kernel.elementwise"),
+    KERNEL("atomics", "Atomics in global and local memory", "kernel.elementwise"),
+    KERNEL("scratch", "Scratch memory", "kernel.elementwise"),
+    KERNEL("half", "Half precision", "kernel.elementwise"),
+    KERNEL("double", "Double precision", "kernel.elementwise"),
+    KERNEL("matmul", "A tiled matrix product", "kernel.local"),
+
+    {"blas.registered", "BLAS", "rocBLAS loads and has its entry points", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
+     .needs = {"hip.load"}, .probe = &PROBE_BLAS_LOAD, .judge = judge_blas_load},
+    {"blas.gemm", "BLAS", "rocBLAS multiplies matrices", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF | HEADLINE,
+     .needs = {"blas.registered", "kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_GEMM, .judge = judge_gemm},
+    {"dnn.registered", "DNN", "MIOpen loads and has its entry points", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
+     .needs = {"hip.load"}, .after = {"blas.registered"}, .probe = &PROBE_DNN_LOAD, .judge = judge_dnn_load},
+    {"dnn.conv", "DNN", "MIOpen compiles and runs a convolution, from a cold cache", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF | HEADLINE,
+     .needs = {"dnn.registered", "kernel.copy"}, .after = {"kernel.elementwise", "blas.gemm"}, .probe = &PROBE_CONV, .judge = judge_conv},
+    {"dnn.conv_tuned", "DNN", "MIOpen runs a plain 3 x 3 convolution, on its tuned kernels", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
+     .needs = {"dnn.conv"}, .probe = &PROBE_CONV, .judge = judge_tuned_conv},
+    {0},
+};
+/* clang-format on */

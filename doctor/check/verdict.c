@@ -1,0 +1,61 @@
+#include "doctor/check/verdict.h"
+
+static const struct result *first_with(struct results results, enum status status)
+{
+    EACH (result, results)
+        if (result->status == status)
+            return result;
+    return NULL;
+}
+
+static struct verdict blame(const char *status, int exit_status, const struct result *culprit)
+{
+    return (struct verdict){status, exit_status, culprit->summary, culprit};
+}
+
+static const struct result *first_doubt(struct results results)
+{
+    EACH (result, results)
+        if (result->status == STATUS_ERROR || result->inconclusive)
+            return result;
+    return NULL;
+}
+
+/* The verdict when nothing has failed and kernels were asked for. It is good only on proof. */
+static struct verdict after_kernels(const struct facts *facts, struct results results)
+{
+    size_t proven = 0;
+    const char *unofficial = NULL;
+    EACH (result, results) {
+        if (result->check->probe == &PROBE_KERNELS && result->status != STATUS_PASS)
+            return blame("unknown", EXIT_UNKNOWN, result);
+        proven += result->check->probe == &PROBE_KERNELS;
+        if (result->unofficial && !unofficial)
+            unofficial = result->summary;
+    }
+    if (!proven)
+        return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
+    const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
+    if (unofficial)
+        return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s", ran, unofficial)};
+    return (struct verdict){"supported", EXIT_FINE, format("%s, which AMD lists for ROCm %s", ran, version_text(facts->rocm.version))};
+}
+
+struct verdict verdict_of(const struct facts *facts, struct results results)
+{
+    const struct result *failure = first_with(results, STATUS_FAIL);
+    if (failure && text_is(failure->cause->id, "no-amd-gpu"))
+        return blame("no_gpu", EXIT_FAULT, failure);
+    EACH (result, results)
+        if (result->status == STATUS_FAIL && result->hopeless)
+            return blame("unsupported", EXIT_FAULT, result);
+    if (failure)
+        return blame("broken", EXIT_FAULT, failure);
+    if (first_doubt(results))
+        return blame("unknown", EXIT_UNKNOWN, first_doubt(results));
+    if (facts->settings.no_gpu)
+        return (struct verdict){"untested", EXIT_FINE, "no fault was found in the software; nothing ran on a GPU"};
+    if (facts->settings.level == LEVEL_QUICK)
+        return (struct verdict){"untested", EXIT_FINE, "nothing failed, but the quick level runs no kernel"};
+    return after_kernels(facts, results);
+}

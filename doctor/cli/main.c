@@ -1,0 +1,33 @@
+#include "doctor/check/verdict.h"
+#include "doctor/cli/options.h"
+#include "doctor/worker/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Fills any closed standard stream, so that no later file takes its number. Writing to it still fails. */
+static void reserve_standard_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && text_is(argv[1], WORKER_COMMAND))
+        return worker_main(argc - 2, argv + 2);
+    reserve_standard_streams();
+    /* A caller that ignores SIGCHLD would have our children's exit statuses thrown away. */
+    signal(SIGCHLD, SIG_DFL);
+    int status = run_command_line(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "rocm-doctor: cannot write to standard output: %s\n", strerror(errno));
+        return EXIT_UNKNOWN;
+    }
+    return status;
+}

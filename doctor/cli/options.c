@@ -1,0 +1,126 @@
+#include "doctor/cli/options.h"
+
+#include "doctor/check/verdict.h"
+#include "doctor/report/json.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND, &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, NULL};
+
+static const struct option_spec COMMON_OPTIONS[] = {
+    OPTION("json", json, NULL, "print one JSON document"),
+    OPTION("help", help, NULL, "show this help", 'h'),
+    {0},
+};
+
+/* getopt_long gives this plus the option's position. */
+enum { FIRST_OPTION = 256 };
+
+struct specs LIST(struct option_spec);
+
+int usage_error(const struct options *options, const char *message, ...)
+{
+    va_list args;
+    va_start(args, message);
+    const char *text = text_clean(vformat(message, args));
+    va_end(args);
+    fprintf(stderr, "rocm-doctor: %s\n", text);
+    if (options->json)
+        print_document(json_pack("{ss}", "error", text));
+    return EXIT_UNKNOWN;
+}
+
+static struct specs specs_of(const struct command *command)
+{
+    struct specs specs = {0};
+    const struct option_spec *tables[] = {command->options, COMMON_OPTIONS};
+    for (size_t i = 0; i < LENGTH(tables); i++)
+        for (const struct option_spec *spec = tables[i]; spec && spec->name; spec++)
+            *APPEND(specs) = *spec;
+    return specs;
+}
+
+static const char *invocation(const struct command *command)
+{
+    return command->name ? format("rocm-doctor %s", command->name) : "rocm-doctor";
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: %s%s [OPTION]...%s\n%s.\n\nOptions:\n", invocation(command), command->name ? "" : " [COMMAND]",
+           command->operand ? format(" %s", command->operand) : "", command->summary);
+    struct specs specs = specs_of(command);
+    EACH (spec, specs)
+        printf("  %-19s %s\n", format("%s--%s %s", spec->letter ? format("-%c, ", spec->letter) : "", spec->name, text_or(spec->value, "")), spec->help);
+    if (!command->name) {
+        puts("\nCommands, each with its own --help:");
+        for (const struct command *const *other = COMMANDS + 1; *other; other++)
+            printf("  %-19s %s\n", format("%s %s", (*other)->name, text_or((*other)->operand, "")), (*other)->summary);
+    }
+    if (command->epilogue)
+        printf("\n%s\n", command->epilogue);
+}
+
+/* Gives NULL, or what is wrong. */
+static const char *parse(const struct command *command, int argc, char **argv, struct options *options)
+{
+    struct specs specs = specs_of(command);
+    struct option *table = pool_alloc((specs.count + 1) * sizeof *table);
+    const char *letters = ":";
+    for (size_t i = 0; i < specs.count; i++) {
+        const struct option_spec *spec = &specs.items[i];
+        table[i] = (struct option){spec->name, spec->value ? required_argument : no_argument, NULL, FIRST_OPTION + (int)i};
+        letters = spec->letter ? format("%s%c", letters, spec->letter) : letters;
+    }
+    for (int found; (found = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
+        if (found == ':')
+            return format("%s needs a value", argv[optind - 1]);
+        if (found == '?' && optopt >= FIRST_OPTION)
+            return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
+        if (found == '?')
+            return format("there is no option %s", optopt ? format("-%c", optopt) : argv[optind - 1]);
+        for (size_t i = 0; i < specs.count; i++)
+            if (found == table[i].val || found == specs.items[i].letter)
+                *(const char **)((char *)options + specs.items[i].offset) = specs.items[i].value ? optarg : "";
+    }
+    for (int i = optind; i < argc; i++)
+        texts_add(&options->operands, argv[i]);
+    return NULL;
+}
+
+/* The command may follow flags, as in `rocm-doctor --json devices`. It is taken out of the arguments. */
+static const struct command *take_command(int *argc, char **argv)
+{
+    int at = 1;
+    while (at < *argc && (text_is(argv[at], "--json") || text_is(argv[at], "--help") || text_is(argv[at], "-h")))
+        at++;
+    for (const struct command *const *command = COMMANDS; *command && at < *argc; command++)
+        if (text_is(argv[at], (*command)->name)) {
+            memmove((void *)&argv[at], (const void *)&argv[at + 1], (size_t)(*argc - at) * sizeof *argv);
+            --*argc;
+            return *command;
+        }
+    return COMMANDS[0];
+}
+
+int run_command_line(int argc, char **argv)
+{
+    struct options options = {0};
+    /* Known early, so that even a wrong call answers in JSON. */
+    for (int i = 1; i < argc; i++)
+        options.json = text_is(argv[i], "--json") ? "" : options.json;
+    const struct command *command = take_command(&argc, argv);
+    const char *problem = parse(command, argc, argv, &options);
+    if (!problem && options.help) {
+        print_help(command);
+        return EXIT_FINE;
+    }
+    size_t wanted = command->operand ? 1 : 0;
+    if (!problem && options.operands.count > wanted)
+        problem = format(command->name ? "'%s' is one argument too many" : "there is no command '%s'", options.operands.items[wanted]);
+    if (!problem && options.operands.count < wanted)
+        problem = format("%s is missing", command->operand);
+    return problem ? usage_error(&options, "%s. See %s --help", problem, invocation(command)) : command->run(&options);
+}

@@ -1,0 +1,48 @@
+/* Commands and their options. One table drives parsing and --help. */
+#ifndef DOCTOR_CLI_OPTIONS_H
+#define DOCTOR_CLI_OPTIONS_H
+
+#include "doctor/probe/facts.h"
+
+/* Each option's text as it was typed; for a flag, "" if it was given. */
+struct options {
+    const char *json, *help, *version, *verbose;
+    const char *level, *rocm, *sysroot, *no_gpu, *timeout;
+    const char *gfx, *gpu, *jax, *driver;
+    const char *markdown;
+    struct texts operands;
+};
+
+struct option_spec {
+    const char *name;
+    size_t offset;     /* in struct options */
+    const char *value; /* its value's name in --help; NULL for a flag */
+    const char *help;
+    char letter;
+};
+
+#define OPTION(name, field, ...) {name, offsetof(struct options, field), __VA_ARGS__}
+
+struct command {
+    const char *name; /* NULL for the diagnosis */
+    const char *operand;
+    const char *summary;
+    const struct option_spec *options; /* beside --json and --help; ends with an empty entry */
+    const char *epilogue;
+    int (*run)(const struct options *options);
+};
+
+/* The diagnosis first; ends with NULL. */
+extern const struct command *const COMMANDS[];
+extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND;
+
+/* Parses the command line and runs its command. Gives the exit status. */
+int run_command_line(int argc, char **argv);
+
+/* Reports a wrong call, under --json also as a document. Gives the exit status. */
+PRINTF(2) int usage_error(const struct options *options, const char *message, ...);
+
+/* Checks --level, --rocm, --sysroot, --no-gpu and --timeout. Gives NULL, or what is wrong. */
+const char *read_settings(const struct options *options, struct settings *settings);
+
+#endif

@@ -1,0 +1,57 @@
+/* From the options as typed to the settings of a run. */
+#include "doctor/cli/options.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const double DEFAULT_TIMEOUTS[] = {[LEVEL_QUICK] = 4, [LEVEL_SMOKE] = 30, [LEVEL_FULL] = 300};
+static const double SHORTEST_TIMEOUT = 0.1;
+static const double LONGEST_TIMEOUT = 7 * 24 * 3600;
+
+static const char *read_level(const char *text, struct settings *settings)
+{
+    settings->level = settings->sysroot ? LEVEL_QUICK : LEVEL_FULL;
+    for (enum level level = LEVEL_QUICK; text && level <= LEVEL_FULL; level++)
+        if (text_is(text, level_name(level))) {
+            settings->level = level;
+            return NULL;
+        }
+    return text ? format("--level is quick, smoke or full, not '%s'", text) : NULL;
+}
+
+static const char *read_timeout(const char *text, struct settings *settings)
+{
+    char *unit = NULL;
+    settings->timeout = text ? strtod(text, &unit) : DEFAULT_TIMEOUTS[settings->level];
+    if (text && ((*unit && !text_is(unit, "s")) || !(settings->timeout >= SHORTEST_TIMEOUT && settings->timeout <= LONGEST_TIMEOUT)))
+        return format("--timeout is a number of seconds from %g to %g, not '%s'", SHORTEST_TIMEOUT, LONGEST_TIMEOUT, text);
+    return NULL;
+}
+
+static const char *read_rocm(const char *text, struct settings *settings)
+{
+    char real[PATH_MAX];
+    struct stat status;
+    if (!realpath(text, real) || stat(real, &status) != 0)
+        return format("--rocm takes a folder such as /opt/rocm; cannot open '%s': %s", text, strerror(errno));
+    if (!S_ISDIR(status.st_mode))
+        return format("--rocm takes a folder such as /opt/rocm, and '%s' is a file", text);
+    settings->rocm = format("%s", real);
+    return NULL;
+}
+
+const char *read_settings(const struct options *options, struct settings *settings)
+{
+    *settings = (struct settings){.sysroot = options->sysroot, .no_gpu = options->no_gpu};
+    const char *problem = read_level(options->level, settings);
+    if (!problem)
+        problem = read_timeout(options->timeout, settings);
+    if (!problem && options->rocm)
+        problem = read_rocm(options->rocm, settings);
+    if (!problem && settings->sysroot && !settings->rocm && settings->level > LEVEL_QUICK)
+        problem = format("--level %s runs ROCm, which a recording does not hold: name one with --rocm", options->level);
+    return problem;
+}

@@ -1,0 +1,52 @@
+/* Causes in the GPUs: which they are, how they are named to ROCm, and how they behave. */
+#include "doctor/data/causes.h"
+
+/* clang-format off */
+const struct cause GPU_CAUSES[] = {
+    {"mixed-gpu-archs", SCOPE_ENVIRONMENT,
+     "GPUs of several architectures are visible. JAX compiles for the first one only, and a library that lacks code "
+     "for any of them can fail on all. An integrated GPU beside a discrete one is the usual case.",
+     REMEDIES({.summary = "Show each program one architecture. For the {gfx} GPUs:",
+               .commands = {"unset HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES", "export ROCR_VISIBLE_DEVICES={list}"}})},
+
+    {"gfx-override-malformed", SCOPE_ENVIRONMENT,
+     "HSA_OVERRIDE_GFX_VERSION must be three decimal numbers with dots, such as 10.3.0. Anything else makes ROCr "
+     "find no GPU, and in all but the newest releases so does an empty value.",
+     REMEDIES({.summary = "Unset it.", .commands = {"unset {variable}"}})},
+
+    {"gfx-override-wrong", SCOPE_ENVIRONMENT,
+     "HSA_OVERRIDE_GFX_VERSION makes ROCm run code that was built for another GPU. Across families that crashes, hangs "
+     "or computes wrong values.",
+     REMEDIES(
+        {"one-of-several", .summary = "Override only the GPU that needs it (ROCm 6.3 and later).",
+         .commands = {"unset HSA_OVERRIDE_GFX_VERSION", "export HSA_OVERRIDE_GFX_VERSION_{node}={value}"}},
+        {.summary = "Unset it, also wherever a launcher or an image sets it.", .commands = {"unset {variable}"}})},
+
+    {"gpu-deprecated", SCOPE_ENVIRONMENT,
+     "AMD still lists this GPU, but is dropping it: later ROCm releases lack libraries for it.",
+     REMEDIES({.summary = "Stay on a ROCm release that lists it: {releases}."})},
+
+    {"no-kernel-for-target", SCOPE_ENVIRONMENT,
+     "This build of the doctor has no kernels that the GPU can run, so it cannot tell whether the GPU works.",
+     REMEDIES({.summary = "Use a newer rocm-doctor, or add the target to kernels/targets.txt and build it with a clang "
+                          "that knows the GPU."})},
+
+    {"wrong-result", SCOPE_NODE,
+     "An operation ran without any error and gave the wrong values. Do not trust results from this GPU.",
+     REMEDIES({.summary = "Undo any overclocking or undervolting, and look for faults in the kernel's log. If another "
+                          "ROCm release gives wrong values too, suspect the hardware.",
+               .commands = {"sudo dmesg | grep -iE 'amdgpu|kfd'"}})},
+
+    {"sdma-hang", SCOPE_ENVIRONMENT,
+     "Copies hang on the GPU's DMA engines, and work when kernels make them instead.",
+     REMEDIES({.summary = "Turn the DMA engines off, and try without that after the next upgrade of ROCm and the kernel.",
+               .commands = {"export HSA_ENABLE_SDMA=0"}})},
+
+    {"false-out-of-memory", SCOPE_ENVIRONMENT,
+     "An allocation of a few megabytes failed. Either another program holds the GPU's memory (JAX takes three quarters "
+     "at its start), or the process has run into a limit on open files or address space.",
+     REMEDIES({.summary = "See who uses the GPU, and check the limits. For JAX, set XLA_PYTHON_CLIENT_PREALLOCATE=false.",
+               .commands = {"ls /sys/class/kfd/kfd/proc", "ulimit -n -v"}})},
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,21 @@
+/* Where the doctor runs, which decides the form of a fix. Several can hold at once. */
+#ifndef DOCTOR_DATA_SITUATION_H
+#define DOCTOR_DATA_SITUATION_H
+
+#include "doctor/base/text.h"
+
+enum {
+    IN_DOCKER = 1 << 0,
+    IN_PODMAN = 1 << 1,
+    IN_ROOTLESS = 1 << 2, /* rootless Podman */
+    IN_APPTAINER = 1 << 3,
+    IN_KUBERNETES = 1 << 4,
+    IN_SLURM = 1 << 5,
+    IN_WSL = 1 << 6,
+    IN_CONTAINER = IN_DOCKER | IN_PODMAN | IN_APPTAINER | IN_KUBERNETES,
+};
+
+/* The ids that reports use, such as "docker" and "slurm"; none for a plain host. */
+struct texts situation_names(unsigned situation);
+
+#endif

@@ -1,0 +1,104 @@
+/* What fits above and below a ROCm release: JAX, and the kernel driver. */
+#include "doctor/data/support.h"
+
+static bool within_any(struct version version, struct texts ranges)
+{
+    EACH (range, ranges)
+        if (version_within(version, *range))
+            return true;
+    return false;
+}
+
+static const char *jax_releases_for(const char *gfx)
+{
+    struct texts releases = {0};
+    EACH_ROW (row, "jax")
+        if (texts_have(json_get_texts(row, "targets"), gfx))
+            texts_add(&releases, json_get_text(row, "versions"));
+    return releases.count ? format("JAX %s accept it", texts_join(releases, ", ")) : "no JAX in the tables accepts it";
+}
+
+static struct answer jax_row_answer(const json_t *row, const char *gfx, const char *jax)
+{
+    const char *source = json_get_text(row, "source");
+    struct texts targets = json_get_texts(row, "targets");
+    if (texts_have(targets, gfx))
+        return (struct answer){SUPPORTED, format("XLA in JAX %s accepts %s", jax, gfx), source};
+    if (texts_have(json_get_texts(row, "unknown"), gfx) || !products_of_gfx(gfx).count)
+        return (struct answer){SUPPORT_UNKNOWN, format("the tables do not say whether JAX %s accepts %s", jax, gfx), source};
+    return (struct answer){UNSUPPORTED,
+                           format("XLA in JAX %s refuses %s, whatever ROCm supports; %s. AMD's own builds may accept more",
+                                  jax, gfx, jax_releases_for(gfx)),
+                           source};
+}
+
+/* HIP's soname has been 7 from ROCm 7 on. */
+static unsigned hip_major(struct version rocm)
+{
+    return rocm.part[0] < 7 ? rocm.part[0] : 7;
+}
+
+static struct answer with_rocm(struct answer answer, struct version jax, struct version rocm)
+{
+    struct texts built_for = {0};
+    const char *source = NULL;
+    EACH_ROW (row, "jax_rocm")
+        if (jax.count > 2 && version_within(jax, json_get_text(row, "versions"))) {
+            built_for = json_get_texts(row, "rocm");
+            source = json_get_text(row, "source");
+        }
+    if (!built_for.count || within_any(rocm, built_for))
+        return answer;
+    bool loadable = false;
+    EACH (range, built_for)
+        loadable |= hip_major(version_parse(*range, NULL)) == hip_major(rocm);
+    return (struct answer){loadable ? answer.status : UNSUPPORTED,
+                           format("%s, but its wheels were built for ROCm %s%s", answer.reason, texts_join(built_for, ", "),
+                                  loadable ? "" : format(", and cannot load the HIP of ROCm %s", version_text(rocm))),
+                           format("%s; %s", answer.source, source)};
+}
+
+struct answer jax_supports(const char *gfx, struct version jax, struct version rocm)
+{
+    const char *name = version_text(jax);
+    struct answer answer = {SUPPORT_UNKNOWN, format("the tables of %s do not have JAX %s", support_date(), name)};
+    EACH_ROW (row, "jax") {
+        if (!version_within(jax, json_get_text(row, "versions")))
+            continue;
+        struct answer next = jax_row_answer(row, gfx, name);
+        if (answer.source && next.status != answer.status)
+            return (struct answer){SUPPORT_UNKNOWN, format("it depends on the patch release: %s", jax_releases_for(gfx)), next.source};
+        answer = next;
+    }
+    return answer.status == SUPPORTED && rocm.count ? with_rocm(answer, jax, rocm) : answer;
+}
+
+const char *driver_release(struct version module)
+{
+    /* Newer modules spell the release in a fourth part: 6.19.14.31400100 is 31.40.1. */
+    if (module.count == 4 && module.part[3] >= 30000000)
+        return format("%u.%u", module.part[3] / 1000000, module.part[3] / 10000 % 100);
+    EACH_ROW (row, "drivers")
+        if (module.count >= 3 && within_any(module, json_get_texts(row, "modules")))
+            return json_get_text(row, "release");
+    return NULL;
+}
+
+struct answer driver_supports(const char *release, struct version rocm)
+{
+    const char *source = json_get_text(support_tables(), "drivers_source");
+    EACH_ROW (row, "drivers") {
+        if (!text_is(json_get_text(row, "release"), release))
+            continue;
+        struct texts window = json_get_texts(row, "rocm");
+        if (within_any(rocm, window))
+            return (struct answer){SUPPORTED, format("AMD lists driver %s for ROCm %s", release, version_text(rocm)), source};
+        if (!json_is_true(json_object_get(row, "partial")) && within_any(rocm, json_get_texts(support_tables(), "drivers_cover_rocm")))
+            return (struct answer){UNSUPPORTED,
+                                   format("AMD lists driver %s for ROCm %s, not for %s", release, texts_join(window, ", "), version_text(rocm)),
+                                   source};
+    }
+    return (struct answer){SUPPORT_UNKNOWN,
+                           format("the tables of %s do not have driver %s with %s", support_date(), release,
+                                  rocm.count ? format("ROCm %s", version_text(rocm)) : "this ROCm")};
+}

@@ -1,0 +1,113 @@
+/* The probes that load HIP, rocBLAS and MIOpen and compute with them, each in children. */
+#include "doctor/base/clock.h"
+#include "doctor/probe/probes.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* rocBLAS unpacks its kernels, and MIOpen compiles them, in this many seconds even on a slow machine. */
+enum { LIBRARY_PATIENCE = 60 };
+
+double probe_deadline(double run_deadline, unsigned share)
+{
+    /* A short run would give each probe too little to tell slow from hung. */
+    const double least = 10;
+    double left = run_deadline - now();
+    return now() + fmax(left * share / 100, fmin(left * 0.75, least));
+}
+
+struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject)
+{
+    struct order *order = order_job(orders, facts->settings.rocm, verb, subject);
+    /* A ROCm that was named is examined as it would be once selected, as by `module load`. Otherwise its HIP
+     * could end up on another ROCm's ROCr. */
+    if (facts->settings.rocm && facts->rocm.hip) {
+        const char *inherited = text_or(getenv("LD_LIBRARY_PATH"), NULL);
+        texts_add(&order->variables, format("LD_LIBRARY_PATH=%s%s%s", path_folder(facts->rocm.hip), inherited ? ":" : "",
+                                            text_or(inherited, "")));
+    }
+    return order;
+}
+
+const struct job *run_rocm_job(const struct request *request, const char *verb, const char *subject)
+{
+    struct orders orders = {0};
+    const struct job *job = order_rocm_job(&orders, request->facts, verb, subject)->job;
+    jobs_run(orders, request->deadline);
+    return job;
+}
+
+static void gather_hip_load(const struct request *request)
+{
+    request->facts->hip_load = run_rocm_job(request, "load", "rocm");
+}
+
+static void gather_blas_load(const struct request *request)
+{
+    request->facts->blas_load = run_rocm_job(request, "load", "rocblas");
+}
+
+static void gather_dnn_load(const struct request *request)
+{
+    request->facts->dnn_load = run_rocm_job(request, "load", "miopen");
+}
+
+/* A process starts up every GPU that it can see, which for 64 children on 64 partitions takes minutes. So each
+ * child is shown its own GPU alone, provided that HIP has numbered them just as predicted. */
+static struct order *order_on_gpu(struct orders *orders, const struct request *request, const char *verb, const struct gpu *gpu)
+{
+    const struct facts *facts = request->facts;
+    struct order *order = order_rocm_job(orders, facts, verb, format("%zu", gpu->ordinal));
+    if (facts->numbered_as_predicted && !facts->hip_mask.value && facts_visible(facts) > 1)
+        texts_add(&order->variables, format("ROCR_VISIBLE_DEVICES=%zu", gpu->rocr_position));
+    return order;
+}
+
+static void gather_kernels(const struct request *request)
+{
+    struct orders orders = {0};
+    EACH (gpu, request->gpus)
+        (*gpu)->kernels = order_on_gpu(&orders, request, "kernels", *gpu)->job;
+    jobs_run(orders, request->deadline);
+
+    /* If a copy that hung works without the DMA engines, they are the cause. */
+    struct orders again = {0};
+    EACH (gpu, request->gpus) {
+        const struct task *copy = job_task((*gpu)->kernels, "copy");
+        if (copy->outcome != TASK_HUNG || !text_is(copy->step, "hipMemcpy"))
+            continue;
+        struct order *order = order_on_gpu(&again, request, "kernels", *gpu);
+        texts_add(&order->variables, "HSA_ENABLE_SDMA=0");
+        (*gpu)->without_sdma = order->job;
+    }
+    jobs_run(again, probe_deadline(request->run_deadline, 20));
+}
+
+static void gather_gemm(const struct request *request)
+{
+    struct orders orders = {0};
+    EACH (gpu, request->gpus) {
+        struct order *order = order_on_gpu(&orders, request, "gemm", *gpu);
+        order->patience = LIBRARY_PATIENCE;
+        (*gpu)->gemm = order->job;
+    }
+    jobs_run(orders, request->deadline);
+}
+
+static void gather_conv(const struct request *request)
+{
+    struct orders orders = {0};
+    EACH (gpu, request->gpus) {
+        struct order *order = order_on_gpu(&orders, request, "conv", *gpu);
+        order->patience = LIBRARY_PATIENCE;
+        (*gpu)->conv = order->job;
+    }
+    jobs_run(orders, request->deadline);
+}
+
+const struct probe PROBE_HIP_LOAD = {"loading HIP", {0, 50, 20}, gather_hip_load};
+const struct probe PROBE_KERNELS = {"running kernels", {0, 70, 25}, gather_kernels};
+const struct probe PROBE_BLAS_LOAD = {"loading rocBLAS", {0, 0, 30}, gather_blas_load};
+const struct probe PROBE_GEMM = {"multiplying matrices with rocBLAS", {0, 0, 45}, gather_gemm};
+const struct probe PROBE_DNN_LOAD = {"loading MIOpen", {0, 0, 40}, gather_dnn_load};
+const struct probe PROBE_CONV = {"compiling and running convolutions with MIOpen", {0, 0, 85}, gather_conv};

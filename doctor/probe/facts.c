@@ -1,0 +1,30 @@
+#include "doctor/probe/facts.h"
+
+#include <string.h>
+
+size_t facts_visible(const struct facts *facts)
+{
+    size_t count = 0;
+    EACH (gpu, facts->gpus)
+        count += gpu->visible;
+    return count;
+}
+
+size_t facts_amd_cards(const struct facts *facts)
+{
+    size_t count = 0;
+    EACH (card, facts->cards)
+        count += card->vendor == PCI_VENDOR_AMD;
+    return count;
+}
+
+bool pci_same_slot(const char *a, const char *b)
+{
+    return a && b && strncmp(a, b, strcspn(a, ".") + 1) == 0;
+}
+
+const char *level_name(enum level level)
+{
+    static const char *const names[] = {"quick", "smoke", "full"};
+    return names[level];
+}

@@ -1,0 +1,154 @@
+/* All that the probes have found. Checks judge these and read nothing else.
+ * An unknown string is NULL and an unknown quantity is 0. */
+#ifndef DOCTOR_PROBE_FACTS_H
+#define DOCTOR_PROBE_FACTS_H
+
+#include "doctor/data/situation.h"
+#include "doctor/formats/version.h"
+#include "doctor/probe/task.h"
+
+enum level { LEVEL_QUICK, LEVEL_SMOKE, LEVEL_FULL };
+
+/* What the user asked for. */
+struct settings {
+    enum level level;
+    const char *sysroot;
+    const char *rocm;
+    bool no_gpu;
+    double timeout;
+};
+
+enum { PCI_VENDOR_AMD = 0x1002 };
+
+/* A graphics or accelerator function on the PCI bus, of any vendor. */
+struct card {
+    const char *pci;
+    const char *folder; /* in sysfs */
+    const char *driver;
+    unsigned vendor, device;
+    int revision; /* -1 if unknown */
+    uint64_t vram_bytes;
+    const char *iommu; /* its group's type: "identity", "DMA" or "DMA-FQ" */
+    uint64_t mes_firmware;
+};
+
+/* A device node, and what came of opening it. */
+struct node {
+    const char *path;
+    int error; /* 0 if it opened */
+    int map_error;
+    bool has_owner; /* whether the four below are known */
+    unsigned uid, gid, mode;
+    const char *group;
+    bool caller_is_member; /* by the group database, whatever groups the process holds */
+};
+
+/* A GPU node of the driver: a GPU, or one partition of it. */
+struct gpu {
+    size_t index;
+    int read_error; /* why the driver would not describe it */
+    unsigned node;
+    unsigned thunk_node; /* its number once the nodes that ROCr passes over are left out */
+    const char *pci;
+    const char *name;
+    const char *gfx;
+    unsigned device_id;
+    uint64_t compute_units;
+    uint64_t vram_bytes;
+    uint64_t unique_id;
+    unsigned render_minor;
+    size_t physical; /* the index of the first partition of the same GPU */
+    bool integrated;
+    bool lacks_atomics;
+    bool has_save_area_size;
+    const struct card *card;
+
+    struct node render;
+    bool usable; /* ROCr would enumerate it */
+    size_t rocr_position; /* its number in ROCR_VISIBLE_DEVICES, if usable */
+    const char *override_variable, *override;
+    bool visible; /* predicted, until HIP has answered */
+    bool predicted;
+    size_t ordinal; /* HIP's, if visible */
+    const char *hip_target;
+
+    const struct job *kernels, *gemm, *conv;
+    const struct job *without_sdma; /* the kernels again, after a copy hung */
+};
+
+struct kfd {
+    bool present;         /* the topology exists */
+    struct texts damaged; /* nodes whose files make no sense */
+    struct node device;
+    struct version version;
+};
+
+/* The amdgpu kernel module. The second half is gathered only when a card has no driver. */
+struct module {
+    bool loaded, built_in;
+    struct version version; /* only AMD's DKMS build has one */
+
+    const char *blacklisted_by;
+    const char *disabled_by; /* a kernel parameter */
+    bool secure_boot;
+    bool dkms_source, dkms_built;
+    bool files_known, in_tree;
+};
+
+struct process {
+    unsigned situation;
+    bool known; /* whether the three below are */
+    unsigned uid;
+    struct texts gids;
+    bool under_sudo;
+};
+
+/* One of the variables that hide GPUs, and what it did. */
+struct mask {
+    const char *variable, *value;
+    size_t before, after;
+    const char *bad_entry; /* where parsing stopped */
+};
+
+struct wsl {
+    bool present;
+    bool amd_driver;
+    struct node device;
+};
+
+struct rocm {
+    const char *hip; /* the library's path; NULL if there is none */
+    const char *searched;
+    const char *prefix;
+    struct version version;
+    const char *version_source;
+};
+
+struct facts {
+    struct settings settings;
+    const char *host, *kernel;
+    struct process process;
+
+    struct cards LIST(struct card) cards;
+    struct module module;
+    struct kfd kfd;
+    struct wsl wsl;
+    bool has_dev; /* false in a recording without /dev */
+    bool has_dri;
+    struct gpus LIST(struct gpu) gpus;
+    struct mask rocr_mask, hip_mask;
+    const char *override; /* HSA_OVERRIDE_GFX_VERSION; each GPU has the value that applies to it */
+    bool numbered_as_predicted; /* by HIP */
+    uint64_t shm_bytes;
+
+    struct rocm rocm;
+    const struct job *hip_load, *hip_devices, *blas_load, *dnn_load;
+};
+
+size_t facts_visible(const struct facts *facts);
+size_t facts_amd_cards(const struct facts *facts);
+/* Whether two PCI addresses differ in their function at most. */
+bool pci_same_slot(const char *a, const char *b);
+const char *level_name(enum level level);
+
+#endif

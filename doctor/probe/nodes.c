@@ -1,0 +1,139 @@
+/* Opens the device nodes. Only open() is trusted: sandboxes and emulators make stat() lie. */
+#include "doctor/base/clock.h"
+#include "doctor/probe/machine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* AMDKFD_IOC_GET_VERSION, from the kernel's kfd_ioctl.h. */
+#define KFD_GET_VERSION _IOR('K', 1, uint32_t[2])
+
+/* Shared with a thread that may never return, so it is in the pool. */
+struct attempt {
+    const char *path;
+    bool is_kfd;
+    int error, map_error;
+    uint32_t version[2];
+};
+
+static void *attempt_open(void *argument)
+{
+    struct attempt *attempt = argument;
+    int fd = open(attempt->path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0) {
+        attempt->error = errno;
+        return NULL;
+    }
+    if (attempt->is_kfd) {
+        ioctl(fd, KFD_GET_VERSION, attempt->version);
+        /* SELinux can allow open and deny mmap. The driver refuses this offset too, but never with EACCES. */
+        void *page = mmap(NULL, 4096, PROT_READ, MAP_SHARED, fd, 0);
+        if (page != MAP_FAILED)
+            munmap(page, 4096);
+        else if (errno == EACCES)
+            attempt->map_error = errno;
+    }
+    close(fd);
+    return NULL;
+}
+
+/* A stuck driver blocks open() beyond the reach of signals, so a thread makes the call and is left behind. */
+static bool attempt_until(struct attempt *attempt, double deadline)
+{
+    double left = deadline - now();
+    if (left <= 0)
+        return false;
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    int refused = pthread_create(&thread, NULL, attempt_open, attempt);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (refused)
+        return attempt_open(attempt) == NULL;
+    double end = clock_seconds(CLOCK_REALTIME) + left;
+    struct timespec until = {.tv_sec = (time_t)end, .tv_nsec = (long)((end - (double)(time_t)end) * 1e9)};
+    return pthread_timedjoin_np(thread, NULL, &until) == 0;
+}
+
+static void read_owner(const char *path, struct node *node)
+{
+    struct stat status;
+    node->has_owner = path && stat(path, &status) == 0;
+    if (node->has_owner) {
+        node->uid = status.st_uid;
+        node->gid = status.st_gid;
+        node->mode = status.st_mode & 0777;
+    }
+}
+
+/* A plain file stands for the node. It is opened for reading only, since a recording may be read-only. */
+static void open_recorded(const struct sys *sys, struct node *node)
+{
+    const char *real = sys_resolve(sys, node->path, true);
+    node->error = real && faccessat(AT_FDCWD, real, R_OK, AT_EACCESS) == 0 ? 0 : errno;
+    const json_t *noted = json_object_get(json_object_get(sys->manifest, "nodes"), node->path);
+    if (!noted) {
+        read_owner(real, node);
+        return;
+    }
+    node->error = errno_from_name(json_get_text(noted, "error"));
+    node->map_error = errno_from_name(json_get_text(noted, "map_error"));
+    uint64_t mode = 0;
+    node->has_owner = text_number(json_get_text(noted, "mode"), 8, &mode);
+    node->mode = (unsigned)mode;
+    node->uid = (unsigned)json_get_number(noted, "uid");
+    node->gid = (unsigned)json_get_number(noted, "gid");
+    node->group = json_get_text(noted, "group");
+    node->caller_is_member = json_is_true(json_object_get(noted, "caller_is_member"));
+}
+
+static void open_live(struct node *node, double deadline, struct version *kfd_version)
+{
+    struct attempt *attempt = NEW(struct attempt);
+    *attempt = (struct attempt){.path = node->path, .is_kfd = kfd_version};
+    if (!attempt_until(attempt, deadline)) {
+        node->error = ETIMEDOUT;
+        return;
+    }
+    node->error = attempt->error;
+    node->map_error = attempt->map_error;
+    if (kfd_version && attempt->version[0])
+        *kfd_version = (struct version){2, {attempt->version[0], attempt->version[1]}};
+    read_owner(node->path, node);
+}
+
+static struct node open_node(const struct sys *sys, const char *path, double deadline, struct facts *facts)
+{
+    struct node node = {.path = path};
+    if (sys->root)
+        open_recorded(sys, &node);
+    else
+        open_live(&node, deadline, text_is(path, "/dev/kfd") ? &facts->kfd.version : NULL);
+    if (node.has_owner && !node.group && (node.error == EACCES || facts->process.under_sudo))
+        probe_node_group(sys, &facts->process, &node);
+    return node;
+}
+
+void probe_nodes(const struct sys *sys, double deadline, struct facts *facts)
+{
+    facts->has_dev = sys_exists(sys, "/dev");
+    facts->has_dri = sys_exists(sys, "/dev/dri");
+    facts->kfd.version = version_parse(json_get_text(sys->manifest, "kfd_version"), NULL);
+    if (!facts->has_dev || facts->settings.no_gpu)
+        return;
+    if (facts->wsl.present)
+        facts->wsl.device = open_node(sys, "/dev/dxg", deadline, facts);
+    if (facts->gpus.count)
+        facts->kfd.device = open_node(sys, "/dev/kfd", deadline, facts);
+    EACH (gpu, facts->gpus)
+        if (!gpu->read_error)
+            gpu->render = open_node(sys, format("/dev/dri/renderD%u", gpu->render_minor), deadline, facts);
+}

@@ -1,0 +1,38 @@
+/* The probes that checks can ask for, beyond the machine's files. Each runs at most once. */
+#ifndef DOCTOR_PROBE_PROBES_H
+#define DOCTOR_PROBE_PROBES_H
+
+#include "doctor/probe/facts.h"
+#include "doctor/probe/jobs.h"
+#include "doctor/probe/sys.h"
+
+struct request {
+    const struct sys *sys;
+    struct facts *facts;
+    struct wanted LIST(struct gpu *) gpus; /* for a probe of each GPU: those whose prerequisites hold */
+    double deadline;                       /* of this probe */
+    double run_deadline;
+};
+
+struct probe {
+    const char *activity; /* shown as progress */
+    /* The percentage of the time left that it may take, by level, so that one hang does not cost the rest. */
+    unsigned char share[LEVEL_FULL + 1];
+    void (*gather)(const struct request *request);
+};
+
+extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_KERNELS, PROBE_BLAS_LOAD,
+    PROBE_GEMM, PROBE_DNN_LOAD, PROBE_CONV;
+
+/* The deadline of a probe that starts now and may take `share` percent of the time left. */
+double probe_deadline(double run_deadline, unsigned share);
+
+/* Orders a job on the ROCm under examination. */
+struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject);
+/* Runs one such job. */
+const struct job *run_rocm_job(const struct request *request, const char *verb, const char *subject);
+
+/* Finds the ROCm that `prefix` names, or else the one that programs would load. Runs no vendor code. */
+struct rocm find_rocm(const char *prefix);
+
+#endif

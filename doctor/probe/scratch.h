@@ -1,0 +1,10 @@
+/* The private temporary folder in which children keep their files. */
+#ifndef DOCTOR_PROBE_SCRATCH_H
+#define DOCTOR_PROBE_SCRATCH_H
+
+/* A new, empty folder that only this user can enter; NULL if no temporary folder is writable. */
+const char *scratch_folder(void);
+/* Removes every such folder. */
+void scratch_remove(void);
+
+#endif

@@ -1,0 +1,118 @@
+#include "doctor/probe/spawn.h"
+
+#include "doctor/base/clock.h"
+#include "doctor/worker/worker.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static struct pids LIST(pid_t) stopped;
+
+static char *const *environment_with(struct texts variables)
+{
+    struct texts all = {0};
+    for (char **inherited = environ; *inherited; inherited++) {
+        bool replaced = false;
+        EACH (variable, variables)
+            replaced |= strncmp(*inherited, *variable, strcspn(*variable, "=") + 1) == 0;
+        if (!replaced)
+            texts_add(&all, *inherited);
+    }
+    EACH (variable, variables)
+        texts_add(&all, *variable);
+    texts_add(&all, NULL);
+    return (char *const *)all.items;
+}
+
+static int spawn_worker(pid_t *pid, struct texts arguments, struct texts variables, int messages, int output)
+{
+    struct texts argv = {0};
+    texts_add(&argv, "rocm-doctor");
+    texts_add(&argv, WORKER_COMMAND);
+    texts_add(&argv, format("%ld", (long)getpid()));
+    EACH (argument, arguments)
+        texts_add(&argv, *argument);
+    texts_add(&argv, NULL);
+
+    /* main() has made sure that no pipe has a number below 3, and a writing end is never the lowest. */
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, messages, WORKER_MESSAGE_FD);
+
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+
+    int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items, environment_with(variables));
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+int child_start(struct child *child, struct texts arguments, struct texts variables)
+{
+    int messages[2] = {-1, -1};
+    int output[2] = {-1, -1};
+    int error = pipe2(messages, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 ? 0 : errno;
+    if (!error)
+        error = spawn_worker(&child->pid, arguments, variables, messages[1], output[1]);
+    const int *pipes[] = {messages, output};
+    for (size_t i = 0; i < LENGTH(pipes) && pipes[i][0] >= 0; i++) {
+        close(pipes[i][1]);
+        if (error)
+            close(pipes[i][0]);
+        else
+            fcntl(pipes[i][0], F_SETFL, O_NONBLOCK);
+    }
+    child->messages = messages[0];
+    child->output = output[0];
+    return error;
+}
+
+bool child_ended(const struct child *child, const char **how)
+{
+    siginfo_t info = {0};
+    if (waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
+        return false;
+    *how = info.si_code == CLD_EXITED ? format("exit status %d", info.si_status)
+                                      : format("signal %d, %s", info.si_status, strsignal(info.si_status));
+    return true;
+}
+
+double child_busy_seconds(const struct child *child)
+{
+    clockid_t clock = 0;
+    return clock_getcpuclockid(child->pid, &clock) == 0 ? clock_seconds(clock) : 0;
+}
+
+void child_stop(struct child *child)
+{
+    kill(-child->pid, SIGKILL);
+    kill(child->pid, SIGKILL); /* in case it left its group */
+    if (child->messages >= 0)
+        close(child->messages);
+    if (child->output >= 0)
+        close(child->output);
+    *APPEND(stopped) = child->pid;
+    child->pid = 0;
+}
+
+void children_collect(void)
+{
+    const double limit = now() + 0.1;
+    EACH (pid, stopped)
+        while (waitpid(*pid, NULL, WNOHANG) == 0 && now() < limit)
+            nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    stopped = (struct pids){0};
+}

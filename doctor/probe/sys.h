@@ -1,0 +1,51 @@
+/* Every read of the machine goes through here, so that a recording can stand in for it.
+ *
+ * Paths are absolute, as on a live machine. In a recording they and their links resolve inside it, and its
+ * manifest supplies what files cannot show. */
+#ifndef DOCTOR_PROBE_SYS_H
+#define DOCTOR_PROBE_SYS_H
+
+#include "doctor/base/json.h"
+
+#define SYS_MANIFEST "rocm-doctor-recording.json"
+enum { SYS_MANIFEST_FORMAT = 1 };
+
+enum sighting {
+    SAW_FILE,    /* with its text */
+    SAW_FOLDER,
+    SAW_LINK,    /* with its target's name */
+    SAW_ENTRY,   /* something that exists, and was not read */
+    SAW_REFUSAL, /* a file that could not be read, with the errno's name */
+    SAW_VARIABLE,
+};
+
+struct sys {
+    const char *root; /* NULL on a live machine */
+    json_t *manifest; /* NULL unless a recording has one */
+    /* Told of everything that is read, so that it can be recorded. */
+    void (*witness)(void *context, enum sighting sighting, const char *path, const char *text);
+    void *context;
+};
+
+/* Opens a recording. Gives NULL, or what is wrong with it. */
+const char *sys_open_recording(struct sys *sys, const char *root);
+
+/* The path to hand to the kernel; NULL with errno if a recording cannot resolve it. */
+const char *sys_resolve(const struct sys *sys, const char *path, bool follow_last);
+
+/* A regular file's text, trimmed, with each NUL as a space; or NULL with errno. */
+const char *sys_read(const struct sys *sys, const char *path);
+/* A file that holds one number, decimal or with 0x. */
+bool sys_read_number(const struct sys *sys, const char *path, uint64_t *number);
+/* The names in a folder, with numbers in their order; none if it cannot be read. */
+struct texts sys_list(const struct sys *sys, const char *folder);
+/* The last part of a link's target, or NULL. */
+const char *sys_link(const struct sys *sys, const char *path);
+bool sys_exists(const struct sys *sys, const char *path);
+const char *sys_variable(const struct sys *sys, const char *name);
+
+/* "EACCES" and back; 0 for a name that is not known. */
+const char *errno_name(int error);
+int errno_from_name(const char *name);
+
+#endif

@@ -1,0 +1,81 @@
+/* Runs proofs on one GPU. */
+#include "doctor/base/clock.h"
+#include "doctor/worker/verbs.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What the proofs of one job share. Each part is made by the first task that needs it. */
+struct bench {
+    xlr_device *device;
+    xlr_module *module;
+};
+
+/* The subject is the GPU's ordinal among all; where the doctor has hidden the others, it is the only one left. */
+static xlr_error *open_subject(const struct work *work, xlr_device **device)
+{
+    xlr_plugin *rocm = xlr_registry_find(work->registry, "rocm");
+    size_t count = 0;
+    xlr_error *error = xlr_device_count(rocm, &count);
+    bool alone = count == 1 && getenv("ROCR_VISIBLE_DEVICES");
+    return error ? error : xlr_device_open(rocm, alone ? 0 : strtoul(work->subject, NULL, 10), device);
+}
+
+static xlr_error *prepare(const struct work *work, const struct proof *proof, struct bench *bench)
+{
+    xlr_error *error = NULL;
+    if (!bench->device)
+        error = open_subject(work, &bench->device);
+    if (!error && proof->needs_module && !bench->module)
+        error = xlr_module_load(bench->device, &SMOKE_PROGRAM, &bench->module);
+    return error;
+}
+
+uint32_t fresh_seed(void)
+{
+    return (uint32_t)(uint64_t)(now() * 1e9) ^ ((uint32_t)getpid() << 16);
+}
+
+json_t *tally_json(const struct tally *tally, uint32_t seed)
+{
+    /* json_real gives NULL for what JSON cannot hold, and "o*" then leaves the member out. */
+    return json_pack("{sI sI sI so* so* sI}", "compared", (json_int_t)tally->compared, "wrong", (json_int_t)tally->wrong,
+                     "first_wrong", (json_int_t)tally->first_wrong, "got", json_real(tally->got), "expected",
+                     json_real(tally->expected), "seed", (json_int_t)seed);
+}
+
+/* Gives whether the values were right. */
+static bool prove(const struct work *work, const struct proof *proof, struct bench *bench)
+{
+    send_begin(proof->name);
+    struct tally tally = {0};
+    uint32_t seed = fresh_seed();
+    xlr_error *error = prepare(work, proof, bench);
+    if (!error)
+        error = proof_run(proof, work->registry, bench->device, bench->module, seed, &tally);
+    json_t *data = tally_json(&tally, seed);
+    json_object_set_new(data, "code_object", json_text(xlr_module_target(bench->module)));
+    return send_result(error, data) && tally.wrong == 0;
+}
+
+void work_kernels(const struct work *work)
+{
+    /* The others build on the copy and the first kernel, and mean nothing without them. */
+    const struct proof *independent = &SMOKE_PROOFS[2];
+    struct bench bench = {0};
+    for (const struct proof *proof = SMOKE_PROOFS; proof->name; proof++)
+        if (!prove(work, proof, &bench) && proof < independent)
+            return;
+}
+
+void work_gemm(const struct work *work)
+{
+    prove(work, &GEMM_PROOF, &(struct bench){0});
+}
+
+void work_conv(const struct work *work)
+{
+    struct bench bench = {0};
+    if (prove(work, &CONV_PROOF, &bench))
+        prove(work, &TUNED_CONV_PROOF, &bench);
+}

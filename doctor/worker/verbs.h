@@ -1,0 +1,29 @@
+/* What a worker can be told to do, and how it answers. Nothing is released: the process is about to end, and
+ * tearing a vendor's runtime down is one more place to hang. */
+#ifndef DOCTOR_WORKER_VERBS_H
+#define DOCTOR_WORKER_VERBS_H
+
+#include "doctor/base/json.h"
+#include "kernels/proof.h"
+
+struct work {
+    xlr_registry *registry;
+    const char *subject;
+};
+
+void send_begin(const char *task);
+void send_step(const char *call);
+/* Takes over `error` and `data`; either may be NULL. Gives whether there was no error. */
+bool send_result(xlr_error *error, json_t *data);
+
+/* Differs in every run, so that what an earlier run left in the GPU's memory is wrong for this one. */
+uint32_t fresh_seed(void);
+json_t *tally_json(const struct tally *tally, uint32_t seed);
+
+void work_load(const struct work *work);
+void work_devices(const struct work *work);
+void work_kernels(const struct work *work);
+void work_gemm(const struct work *work);
+void work_conv(const struct work *work);
+
+#endif

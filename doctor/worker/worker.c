@@ -1,0 +1,97 @@
+#include "doctor/worker/worker.h"
+
+#include "doctor/worker/verbs.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const struct {
+    const char *name;
+    void (*run)(const struct work *work);
+} VERBS[] = {
+    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm}, {"conv", work_conv},
+};
+
+static void send_event(const char *event, json_t *message)
+{
+    json_object_set_new(message, "event", json_string(event));
+    char *json = json_dumps(message, JSON_COMPACT);
+    /* The first newline ends whatever a library may have written to this descriptor. */
+    const char *line = format("\n%s\n", text_or(json, ""));
+    free(json);
+    json_decref(message);
+    for (size_t left = strlen(line); left > 0;) {
+        ssize_t written = write(WORKER_MESSAGE_FD, line, left);
+        if (written < 0 && errno != EINTR)
+            _exit(EXIT_FAILURE);
+        line += written > 0 ? written : 0;
+        left -= written > 0 ? (size_t)written : 0;
+    }
+}
+
+void send_step(const char *call)
+{
+    send_event("step", json_pack("{so}", "name", json_text(call)));
+}
+
+void send_begin(const char *task)
+{
+    send_event("begin", json_pack("{ss}", "name", task));
+}
+
+bool send_result(xlr_error *error, json_t *data)
+{
+    json_t *message = data ? data : json_object();
+    bool succeeded = !error;
+    if (error)
+        json_object_update_new(message, json_pack("{si si so}", "code", (int)xlr_error_code(error), "vendor_code",
+                                                  xlr_error_vendor_code(error), "message", json_text(xlr_error_message(error))));
+    xlr_error_free(error);
+    send_event("result", message);
+    return succeeded;
+}
+
+static void trace(void *user, const char *call)
+{
+    (void)user;
+    send_step(call);
+}
+
+/* Ties this process to its parent, and keeps it from leaving anything behind. */
+static bool settle_in(const char *parent)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "rocm-doctor");
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* What a library prints just before it aborts is the best evidence there is. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+    return text_is(parent, format("%ld", (long)getppid())) && fcntl(WORKER_MESSAGE_FD, F_SETFD, FD_CLOEXEC) == 0;
+}
+
+int worker_main(int argc, char **argv)
+{
+    enum { PARENT, ROCM, VERB, SUBJECT, COUNT };
+    for (size_t i = 0; argc == COUNT && i < LENGTH(VERBS); i++) {
+        if (!text_is(argv[VERB], VERBS[i].name) || !settle_in(argv[PARENT]))
+            continue;
+        struct work work = {.subject = argv[SUBJECT]};
+        xlr_options options = {.size = sizeof options, .rocm_path = text_or(argv[ROCM], NULL), .trace = trace};
+        xlr_error *error = xlr_registry_create(&options, &work.registry);
+        if (error) {
+            fprintf(stderr, "%s\n", xlr_error_message(error));
+            _exit(EXIT_FAILURE);
+        }
+        VERBS[i].run(&work);
+        send_event("end", json_object());
+        _exit(EXIT_SUCCESS);
+    }
+    fputs("rocm-doctor: " WORKER_COMMAND " is for the program's own use\n", stderr);
+    return 2;
+}
