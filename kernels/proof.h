@@ -21,6 +21,13 @@ extern const struct proof SMOKE_PROOFS[];
 /* Through the device's BLAS and DNN plugins, against the cpu platform's. */
 extern const struct proof GEMM_PROOF, CONV_PROOF, TUNED_CONV_PROOF;
 
+/* Each byte of a buffer on another device of the platform arrives. */
+struct tally;
+XLR_MUST_USE xlr_error *prove_peer_copy(xlr_device *from, xlr_device *to, uint64_t seed, struct tally *tally);
+/* The two halves of a proof across processes: the first makes a buffer from the seed, and the second compares. */
+XLR_MUST_USE xlr_error *offer_pattern(xlr_device *device, uint64_t seed, xlr_buffer **buffer);
+XLR_MUST_USE xlr_error *verify_pattern(xlr_device *device, xlr_buffer *buffer, uint64_t seed, struct tally *tally);
+
 struct tally {
     size_t compared;
     size_t wrong;

@@ -128,14 +128,19 @@ void trial_compare(struct trial *trial, xlr_buffer *buffer, const struct expecta
     }
 }
 
+xlr_error *trial_finish(struct trial *trial, struct tally *tally)
+{
+    for (size_t i = 0; i < trial->buffer_count; i++)
+        xlr_buffer_destroy(trial->buffers[i]);
+    xlr_device_close(trial->host);
+    *tally = trial->tally;
+    return trial->error;
+}
+
 xlr_error *proof_run(const struct proof *proof, xlr_registry *registry, xlr_device *device, xlr_module *module,
                      uint64_t seed, struct tally *tally)
 {
     struct trial trial = {.registry = registry, .device = device, .module = module, .random = seed};
     proof->run(&trial);
-    for (size_t i = 0; i < trial.buffer_count; i++)
-        xlr_buffer_destroy(trial.buffers[i]);
-    xlr_device_close(trial.host);
-    *tally = trial.tally;
-    return trial.error;
+    return trial_finish(&trial, tally);
 }

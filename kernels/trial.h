@@ -37,6 +37,9 @@ double trial_integer(struct trial *trial, uint32_t limit);
 void trial_fill_integers(struct trial *trial, float *values, size_t count, uint32_t limit);
 void trial_fill_words(struct trial *trial, uint32_t *words, size_t count);
 
+/* Releases what the trial holds, and gives its outcome. */
+xlr_error *trial_finish(struct trial *trial, struct tally *tally);
+
 xlr_device *trial_host(struct trial *trial);
 /* Buffers last until the end of the trial. */
 xlr_buffer *trial_upload_to(struct trial *trial, xlr_device *device, const void *data, size_t bytes);

@@ -36,6 +36,7 @@ enum {
     ON_EACH_GPU = 1 << 2, /* one result for each visible GPU */
     HEADLINE = 1 << 3,    /* when its group passes, the last such check speaks for it */
     LISTED = 1 << 4,      /* when its group passes, the names of these are listed */
+    QUIET = 1 << 5, /* when it is skipped, the short report does not mention its group */
 };
 
 struct check {
@@ -56,12 +57,15 @@ extern const struct check CHECKS[];
 
 const char *status_name(enum status status);
 
-/* A judge calls exactly one of these. `cause` is "id" or "id/variant". */
+/* A judge concludes with one of these; the last call stands. `cause` is "id" or "id/variant". */
 PRINTF(2) void pass(struct result *result, const char *summary, ...);
 PRINTF(2) void skip(struct result *result, const char *summary, ...);
 PRINTF(2) void broke(struct result *result, const char *summary, ...);
 PRINTF(3) void warn(struct result *result, const char *cause, const char *summary, ...);
 PRINTF(3) void fail(struct result *result, const char *cause, const char *summary, ...);
+
+/* Takes back an earlier conclusion, leaving a skip that counts for nothing. */
+void set_aside(struct result *result, const char *summary);
 
 PRINTF(2) void evidence(struct result *result, const char *line, ...);
 /* Gives a value to a placeholder of the fix. */

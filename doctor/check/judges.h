@@ -18,7 +18,11 @@ judge_function judge_arch, judge_visible, judge_override;
 /* rocm.c */
 judge_function judge_install, judge_support, judge_hip_load, judge_blas_load, judge_dnn_load;
 /* hip.c */
-judge_function judge_hip_devices;
+judge_function judge_thunk, judge_hip_devices, judge_hip_memory;
+/* health.c */
+judge_function judge_health;
+/* peers.c */
+judge_function judge_peer_copy, judge_peer_ipc;
 /* compute.c */
 judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv;
 

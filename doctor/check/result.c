@@ -54,6 +54,13 @@ void fail(struct result *result, const char *cause, const char *summary, ...)
     CONCLUDE(STATUS_FAIL, cause);
 }
 
+void set_aside(struct result *result, const char *summary)
+{
+    result->cause = NULL;
+    result->inconclusive = false;
+    skip(result, "%s", summary);
+}
+
 void evidence(struct result *result, const char *line, ...)
 {
     va_list args;

@@ -47,7 +47,7 @@ void judge_support(const struct facts *facts, struct result *result)
     struct texts kinds = {0};
     EACH (gpu, facts->gpus) {
         const char *kind = format("%s %x %d", text_or(gpu->gfx, ""), gpu->device_id, gpu->card ? gpu->card->revision : -1);
-        if (!gpu->visible || texts_have(kinds, kind))
+        if (!(gpu->visible || (gpu->predicted && !facts_visible(facts))) || texts_have(kinds, kind))
             continue;
         texts_add(&kinds, kind);
         struct answer own = gpu_support(facts, gpu);

@@ -40,8 +40,11 @@ const struct check CHECKS[] = {
      .needs = {"driver.kfd"}, .probe = &PROBE_ROCM, .judge = judge_driver_version},
     {"hip.load", "HIP", "HIP loads and has its entry points", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
      .needs = {"rocm.install"}, .probe = &PROBE_HIP_LOAD, .judge = judge_hip_load},
-    {"hip.devices", "HIP", "HIP sees the GPUs that it should", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE | HEADLINE,
+    {"hsa.topology", "HIP", "hsakmt, or ROCr, agrees with the driver's topology", LEVEL_SMOKE, SCOPE_NODE, ON_HARDWARE | ON_SOFTWARE,
      .needs = {"gpu.visible", "gpu.override", "hip.load"}, .after = {"driver.version"},
+     .probe = &PROBE_HIP_DEVICES, .judge = judge_thunk},
+    {"hip.devices", "HIP", "HIP sees the GPUs that it should", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE | HEADLINE,
+     .needs = {"gpu.visible", "gpu.override", "hip.load"}, .after = {"driver.version", "hsa.topology"},
      .probe = &PROBE_HIP_DEVICES, .judge = judge_hip_devices},
     {"rocm.support", "ROCm", "Whether AMD lists each GPU for this ROCm", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
      .needs = {"driver.kfd", "rocm.install"}, .judge = judge_support},
@@ -54,6 +57,10 @@ const struct check CHECKS[] = {
     KERNEL("half", "Half precision", "kernel.elementwise"),
     KERNEL("double", "Double precision", "kernel.elementwise"),
     KERNEL("matmul", "A tiled matrix product", "kernel.local"),
+    {"hip.memory", "HIP", "HIP can tell how much memory is free, which frameworks ask first", LEVEL_SMOKE, SCOPE_NODE, PROOF,
+     .needs = {"kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_KERNELS, .judge = judge_hip_memory},
+    {"gpu.health", "Health", "Temperature, ECC errors, PCIe link and memory in use", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE | QUIET,
+     .needs = {"driver.kfd"}, .probe = &PROBE_HEALTH, .judge = judge_health},
 
     {"blas.registered", "BLAS", "rocBLAS loads and has its entry points", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
      .needs = {"hip.load"}, .probe = &PROBE_BLAS_LOAD, .judge = judge_blas_load},
@@ -65,6 +72,11 @@ const struct check CHECKS[] = {
      .needs = {"dnn.registered", "kernel.copy"}, .after = {"kernel.elementwise", "blas.gemm"}, .probe = &PROBE_CONV, .judge = judge_conv},
     {"dnn.conv_tuned", "DNN", "MIOpen runs a plain 3 x 3 convolution, on its tuned kernels", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
      .needs = {"dnn.conv"}, .probe = &PROBE_CONV, .judge = judge_tuned_conv},
+
+    {"peer.copy", "Peers", "Copies between every two GPUs arrive byte for byte", LEVEL_FULL, SCOPE_NODE, ON_HARDWARE | ON_SOFTWARE | HEADLINE | QUIET,
+     .needs = {"kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_PEERS, .judge = judge_peer_copy},
+    {"peer.ipc", "Peers", "One process can open another's GPU memory, as RCCL does", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
+     .needs = {"peer.copy"}, .probe = &PROBE_IPC, .judge = judge_peer_ipc},
     {0},
 };
 /* clang-format on */

@@ -24,6 +24,10 @@ static void error_returned(const struct task *task, const char *what, struct res
         skip(result, "%s", message);
         return;
     }
+    if (task->code == XLR_UNIMPLEMENTED) {
+        skip(result, "%s", message);
+        return;
+    }
     const char *cause = task->code == XLR_OUT_OF_MEMORY ? "false-out-of-memory" : "vendor-call-failed";
     fail(result, text_or(cause_from_output(task->output), cause), "%s failed: %s", what, message);
 }

@@ -27,9 +27,10 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     size_t proven = 0;
     const char *unofficial = NULL;
     EACH (result, results) {
-        if (result->check->probe == &PROBE_KERNELS && result->status != STATUS_PASS)
+        bool kernel = text_starts(result->check->id, "kernel.");
+        if (kernel && result->status != STATUS_PASS)
             return blame("unknown", EXIT_UNKNOWN, result);
-        proven += result->check->probe == &PROBE_KERNELS;
+        proven += kernel;
         if (result->unofficial && !unofficial)
             unofficial = result->summary;
     }

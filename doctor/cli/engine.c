@@ -14,7 +14,12 @@ struct engine {
     struct probes LIST(const struct probe *) gathered;
 };
 
-/* A check's result for this GPU, or its only one. */
+static bool is_fault(const struct result *result)
+{
+    return result->status == STATUS_FAIL || result->status == STATUS_ERROR;
+}
+
+/* A check's result for this GPU; else, of all its results, a fault if there is one. */
 static const struct result *result_of(const struct engine *engine, const char *id, const struct gpu *gpu)
 {
     const struct result *any = NULL;
@@ -23,14 +28,9 @@ static const struct result *result_of(const struct engine *engine, const char *i
             continue;
         if (result->gpu == gpu)
             return result;
-        any = any ? any : result;
+        any = any && (is_fault(any) || !is_fault(result)) ? any : result;
     }
     return any;
-}
-
-static bool is_fault(const struct result *result)
-{
-    return result->status == STATUS_FAIL || result->status == STATUS_ERROR;
 }
 
 /* The prerequisite that keeps the check from running on this GPU, or NULL. */

@@ -37,6 +37,37 @@ const struct cause GPU_CAUSES[] = {
                           "ROCm release gives wrong values too, suspect the hardware.",
                .commands = {"sudo dmesg | grep -iE 'amdgpu|kfd'"}})},
 
+    {"gpu-unhealthy", SCOPE_NODE,
+     "The GPU reports uncorrectable memory errors, has reached its critical temperature, or runs on a narrowed PCIe link.",
+     REMEDIES(
+        {"ecc", .summary = "Take the GPU out of use and reboot, which retires the bad pages. If errors return, replace it.",
+         .verify = "cat /sys/bus/pci/devices/{pci}/ras/umc_err_count"},
+        {"heat", .summary = "Check the fans and the airflow. Server cards have no fan of their own."},
+        {.summary = "Reseat the card and any riser, or move it to a full-width slot.",
+         .verify = "cat /sys/bus/pci/devices/{pci}/current_link_width"})},
+
+    {"gpu-runtime-suspended", SCOPE_NODE,
+     "An idle GPU is powered down, and its sensors then read as empty. That is ordinary, unless it fails to wake.",
+     REMEDIES({.summary = "To keep it awake:", .commands = {"echo on | sudo tee /sys/bus/pci/devices/{pci}/power/control"}})},
+
+    {"iommu-or-p2p", SCOPE_NODE,
+     "Direct copies between GPUs hang, fail or corrupt data. Programs on several GPUs then hang or give nonsense.",
+     REMEDIES(
+        {"translating", .summary = "The IOMMU is translating addresses. Add iommu=pt to the kernel's command line in "
+                                   "/etc/default/grub, then reboot.",
+         .commands = {"sudoedit /etc/default/grub", "sudo update-grub"}},
+        {.summary = "Turn ACS off in the firmware, or keep programs from copying directly: this setting is RCCL's, and "
+                    "llama.cpp has the build option GGML_CUDA_NO_PEER_COPY.",
+         .commands = {"export NCCL_P2P_DISABLE=1"}, .in_place = true})},
+
+    {"ipc-mode-mismatch", SCOPE_ENVIRONMENT,
+     "Processes cannot share GPU memory, which RCCL needs for one process per GPU. ROCr has two ways to do it, and the "
+     "kernel's own driver lacks the older.",
+     REMEDIES(
+        {"confirmed", .summary = "Use the other way, which worked here.", .commands = {"export HSA_ENABLE_IPC_MODE_LEGACY={mode}"}},
+        {.summary = "Neither way worked here. Use AMD's DKMS driver or a newer ROCm; separate containers must also share "
+                    "their process namespace."})},
+
     {"sdma-hang", SCOPE_ENVIRONMENT,
      "Copies hang on the GPU's DMA engines, and work when kernels make them instead.",
      REMEDIES({.summary = "Turn the DMA engines off, and try without that after the next upgrade of ROCm and the kernel.",

@@ -110,4 +110,4 @@ const struct probe PROBE_KERNELS = {"running kernels", {0, 70, 25}, gather_kerne
 const struct probe PROBE_BLAS_LOAD = {"loading rocBLAS", {0, 0, 30}, gather_blas_load};
 const struct probe PROBE_GEMM = {"multiplying matrices with rocBLAS", {0, 0, 45}, gather_gemm};
 const struct probe PROBE_DNN_LOAD = {"loading MIOpen", {0, 0, 40}, gather_dnn_load};
-const struct probe PROBE_CONV = {"compiling and running convolutions with MIOpen", {0, 0, 85}, gather_conv};
+const struct probe PROBE_CONV = {"compiling and running convolutions with MIOpen", {0, 0, 75}, gather_conv};

@@ -39,10 +39,24 @@ static struct gpu *add_gpu(struct facts *facts, const json_t *device)
     return gpu;
 }
 
+/* The layer under HIP is asked at the same time. From ROCm 6.3 libhsakmt is inside ROCr, and one that is still
+ * found is a leftover. */
+static void order_thunk(struct orders *orders, struct facts *facts)
+{
+    bool inside_rocr = !version_within(facts->rocm.version, "0-6.2") && facts->rocm.version.count;
+    const char *hsakmt = inside_rocr ? NULL : find_rocm_library(facts, "libhsakmt.so");
+    const char *library = hsakmt ? hsakmt : find_rocm_library(facts, "libhsa-runtime64.so");
+    if (library && !facts->wsl.present)
+        facts->thunk = order_rocm_job(orders, facts, hsakmt ? "hsakmt" : "rocr", library)->job;
+}
+
 static void gather_devices(const struct request *request)
 {
     struct facts *facts = request->facts;
-    facts->hip_devices = run_rocm_job(request, "devices", "rocm");
+    struct orders orders = {0};
+    facts->hip_devices = order_rocm_job(&orders, facts, "devices", "rocm")->job;
+    order_thunk(&orders, facts);
+    jobs_run(orders, request->deadline);
     const struct task *task = job_task(facts->hip_devices, "devices");
     if (task->outcome != TASK_RETURNED)
         return;

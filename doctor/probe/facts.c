@@ -10,6 +10,19 @@ size_t facts_visible(const struct facts *facts)
     return count;
 }
 
+struct peers facts_peers(const struct facts *facts)
+{
+    struct peers peers = {0};
+    EACH (gpu, facts->gpus) {
+        bool represented = false;
+        EACH (peer, peers)
+            represented |= (*peer)->physical == gpu->physical;
+        if (gpu->visible && !gpu->integrated && !represented)
+            *APPEND(peers) = gpu;
+    }
+    return peers;
+}
+
 size_t facts_amd_cards(const struct facts *facts)
 {
     size_t count = 0;

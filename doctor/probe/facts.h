@@ -43,6 +43,18 @@ struct node {
     bool caller_is_member; /* by the group database, whatever groups the process holds */
 };
 
+/* A GPU's sensors and counters, from sysfs and then from rocm_smi or amd-smi. */
+struct health {
+    bool read;          /* something is known */
+    const char *power;  /* its runtime_status, such as "suspended" */
+    const char *stuck;  /* a sensor file that did not answer */
+    uint64_t used_bytes;
+    uint64_t celsius, critical_celsius;
+    bool counts_errors;
+    uint64_t uncorrectable;
+    uint64_t lanes, most_lanes;
+};
+
 /* A GPU node of the driver: a GPU, or one partition of it. */
 struct gpu {
     size_t index;
@@ -52,6 +64,7 @@ struct gpu {
     const char *pci;
     const char *name;
     const char *gfx;
+    unsigned location; /* KFD's location_id */
     unsigned device_id;
     uint64_t compute_units;
     uint64_t vram_bytes;
@@ -72,6 +85,7 @@ struct gpu {
     size_t ordinal; /* HIP's, if visible */
     const char *hip_target;
 
+    struct health health;
     const struct job *kernels, *gemm, *conv;
     const struct job *without_sdma; /* the kernels again, after a copy hung */
 };
@@ -143,9 +157,15 @@ struct facts {
 
     struct rocm rocm;
     const struct job *hip_load, *hip_devices, *blas_load, *dnn_load;
+    const struct job *thunk, *smi; /* NULL if there is no such library */
+    const struct job *peers, *ipc;
+    const char *working_ipc_mode; /* the value of HSA_ENABLE_IPC_MODE_LEGACY that cured a failure */
 };
 
 size_t facts_visible(const struct facts *facts);
+/* The visible GPUs between which copies are tried: one partition of each, and none that is integrated. */
+struct peers LIST(const struct gpu *);
+struct peers facts_peers(const struct facts *facts);
 size_t facts_amd_cards(const struct facts *facts);
 /* Whether two PCI addresses differ in their function at most. */
 bool pci_same_slot(const char *a, const char *b);

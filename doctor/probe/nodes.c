@@ -1,11 +1,9 @@
 /* Opens the device nodes. Only open() is trusted: sandboxes and emulators make stat() lie. */
-#include "doctor/base/clock.h"
+#include "doctor/base/timed.h"
 #include "doctor/probe/machine.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -41,26 +39,6 @@ static void *attempt_open(void *argument)
     }
     close(fd);
     return NULL;
-}
-
-/* A stuck driver blocks open() beyond the reach of signals, so a thread makes the call and is left behind. */
-static bool attempt_until(struct attempt *attempt, double deadline)
-{
-    double left = deadline - now();
-    if (left <= 0)
-        return false;
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pthread_t thread;
-    int refused = pthread_create(&thread, NULL, attempt_open, attempt);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (refused)
-        return attempt_open(attempt) == NULL;
-    double end = clock_seconds(CLOCK_REALTIME) + left;
-    struct timespec until = {.tv_sec = (time_t)end, .tv_nsec = (long)((end - (double)(time_t)end) * 1e9)};
-    return pthread_timedjoin_np(thread, NULL, &until) == 0;
 }
 
 static void read_owner(const char *path, struct node *node)
@@ -99,7 +77,7 @@ static void open_live(struct node *node, double deadline, struct version *kfd_ve
 {
     struct attempt *attempt = NEW(struct attempt);
     *attempt = (struct attempt){.path = node->path, .is_kfd = kfd_version};
-    if (!attempt_until(attempt, deadline)) {
+    if (!call_until(attempt_open, attempt, deadline)) {
         node->error = ETIMEDOUT;
         return;
     }

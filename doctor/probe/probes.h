@@ -22,7 +22,7 @@ struct probe {
 };
 
 extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_KERNELS, PROBE_BLAS_LOAD,
-    PROBE_GEMM, PROBE_DNN_LOAD, PROBE_CONV;
+    PROBE_GEMM, PROBE_DNN_LOAD, PROBE_CONV, PROBE_HEALTH, PROBE_PEERS, PROBE_IPC;
 
 /* The deadline of a probe that starts now and may take `share` percent of the time left. */
 double probe_deadline(double run_deadline, unsigned share);
@@ -34,5 +34,7 @@ const struct job *run_rocm_job(const struct request *request, const char *verb, 
 
 /* Finds the ROCm that `prefix` names, or else the one that programs would load. Runs no vendor code. */
 struct rocm find_rocm(const char *prefix);
+/* Another library of the ROCm under examination, such as "libhsakmt.so"; or NULL. */
+const char *find_rocm_library(const struct facts *facts, const char *library);
 
 #endif

@@ -31,29 +31,36 @@ static struct version release_from_name(const char *library)
     return (struct version){spells_release ? 3 : 2, {hip.part[0], hip.part[1], hip.part[2] % 100}};
 }
 
+static const char *locate(const char *prefix, const char *library, const char **searched)
+{
+    char *path = NULL;
+    xlr_error *error = xlr_rocm_locate(prefix, library, &path);
+    const char *found = error ? NULL : format("%s", path);
+    *searched = error ? format("%s", xlr_error_message(error)) : NULL;
+    free(path);
+    xlr_error_free(error);
+    return found;
+}
+
+const char *find_rocm_library(const struct facts *facts, const char *library)
+{
+    const char *searched = NULL;
+    return facts->rocm.hip ? locate(facts->settings.rocm, library, &searched) : NULL;
+}
+
 struct rocm find_rocm(const char *prefix)
 {
     struct rocm rocm = {0};
-    xlr_registry *registry = NULL;
-    char *path = NULL;
-    xlr_error *error = xlr_registry_create(&(xlr_options){.size = sizeof(xlr_options), .rocm_path = prefix}, &registry);
-    if (!error)
-        error = xlr_plugin_locate(xlr_registry_find(registry, "rocm"), &path);
-    if (error) {
-        rocm.searched = format("%s", xlr_error_message(error));
-    } else {
-        rocm.hip = format("%s", path);
-        rocm.prefix = prefix_of(rocm.hip);
-        rocm.version_source = format("%s/.info/version", rocm.prefix);
-        rocm.version = version_parse(sys_read(&(struct sys){0}, rocm.version_source), NULL);
-        if (rocm.version.count < 2) {
-            rocm.version = release_from_name(rocm.hip);
-            rocm.version_source = real_path(rocm.hip);
-        }
+    rocm.hip = locate(prefix, "libamdhip64.so", &rocm.searched);
+    if (!rocm.hip)
+        return rocm;
+    rocm.prefix = prefix_of(rocm.hip);
+    rocm.version_source = format("%s/.info/version", rocm.prefix);
+    rocm.version = version_parse(sys_read(&(struct sys){0}, rocm.version_source), NULL);
+    if (rocm.version.count < 2) {
+        rocm.version = release_from_name(rocm.hip);
+        rocm.version_source = real_path(rocm.hip);
     }
-    free(path);
-    xlr_error_free(error);
-    xlr_registry_destroy(registry);
     return rocm;
 }
 

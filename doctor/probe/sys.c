@@ -1,5 +1,7 @@
 #include "doctor/probe/sys.h"
 
+#include "doctor/base/timed.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -109,15 +111,46 @@ static const char *read_file(const struct sys *sys, const char *path)
     return text;
 }
 
-const char *sys_read(const struct sys *sys, const char *path)
+static const char *witnessed(const struct sys *sys, const char *path, const char *text)
 {
-    errno = errno_from_name(json_get_text(json_object_get(sys->manifest, "errors"), path));
-    const char *text = errno ? NULL : read_file(sys, path);
     if (text)
         tell(sys, SAW_FILE, path, text);
     else if (errno != ENOENT && errno != ENOTDIR)
         tell(sys, SAW_REFUSAL, path, errno_name(errno));
     return text;
+}
+
+const char *sys_read(const struct sys *sys, const char *path)
+{
+    errno = errno_from_name(json_get_text(json_object_get(sys->manifest, "errors"), path));
+    return witnessed(sys, path, errno ? NULL : read_file(sys, path));
+}
+
+struct reading {
+    const char *path;
+    int error;
+    char text[256];
+};
+
+static void *take_reading(void *argument)
+{
+    struct reading *reading = argument;
+    int fd = open(reading->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 || read(fd, reading->text, sizeof reading->text - 1) < 0)
+        reading->error = errno;
+    if (fd >= 0)
+        close(fd);
+    return NULL;
+}
+
+const char *sys_read_sensor(const struct sys *sys, const char *path, double deadline)
+{
+    if (sys->root)
+        return sys_read(sys, path);
+    struct reading *reading = NEW(struct reading);
+    reading->path = path;
+    errno = call_until(take_reading, reading, deadline) ? reading->error : ETIMEDOUT;
+    return witnessed(sys, path, errno ? NULL : text_trim(reading->text));
 }
 
 bool sys_read_number(const struct sys *sys, const char *path, uint64_t *number)

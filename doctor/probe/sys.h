@@ -35,6 +35,8 @@ const char *sys_resolve(const struct sys *sys, const char *path, bool follow_las
 
 /* A regular file's text, trimmed, with each NUL as a space; or NULL with errno. */
 const char *sys_read(const struct sys *sys, const char *path);
+/* The same for a short file behind which the driver talks to the GPU, and so may hang: ETIMEDOUT. */
+const char *sys_read_sensor(const struct sys *sys, const char *path, double deadline);
 /* A file that holds one number, decimal or with 0x. */
 bool sys_read_number(const struct sys *sys, const char *path, uint64_t *number);
 /* The names in a folder, with numbers in their order; none if it cannot be read. */

@@ -50,6 +50,7 @@ static void describe(const struct sys *sys, const char *node, const char *proper
     if (find_property(properties, "location_id", &location))
         gpu->pci = format("%04x:%02x:%02x.%x", (unsigned)property(properties, "domain"), (unsigned)(location >> 8) & 0xff,
                           (unsigned)(location >> 3) & 0x1f, (unsigned)location & 7);
+    gpu->location = (unsigned)location;
     gpu->device_id = (unsigned)property(properties, "device_id");
     /* Kernels before 5.14 do not give the target. */
     unsigned target = (unsigned)property(properties, "gfx_target_version");

@@ -77,6 +77,8 @@ static bool print_quiet_group(const struct diagnosis *diagnosis, const char *gro
         unsigned flags = result->check->flags;
         if (!text_is(result->check->group, group) || !(flags & (HEADLINE | LISTED)) || result->blocked_by || result->not_asked)
             continue;
+        if (result->status == STATUS_SKIP && (flags & QUIET))
+            continue;
         if (result->status == STATUS_PASS || !headline)
             headline = result;
         if (flags & LISTED)
@@ -106,6 +108,14 @@ static bool print_group(const struct diagnosis *diagnosis, const char *group)
     return printed;
 }
 
+static bool is_quiet(const char *group)
+{
+    for (const struct check *check = CHECKS; check->id; check++)
+        if ((check->flags & QUIET) && text_is(check->group, group))
+            return true;
+    return false;
+}
+
 void print_short_checklist(const struct diagnosis *diagnosis)
 {
     struct texts groups = {0};
@@ -113,7 +123,7 @@ void print_short_checklist(const struct diagnosis *diagnosis)
     for (const struct check *check = CHECKS; check->id; check++)
         texts_add_once(&groups, check->group);
     EACH (group, groups)
-        if (!print_group(diagnosis, *group))
+        if (!print_group(diagnosis, *group) && !is_quiet(*group))
             texts_add(&not_run, *group);
     if (not_run.count)
         print_line(&(struct result){.status = STATUS_SKIP}, "Not run", GROUP_WIDTH, texts_join(not_run, ", "));

@@ -10,16 +10,25 @@ static json_t *seconds_json(double seconds)
     return json_real(round(seconds * 1000) / 1000);
 }
 
+static json_t *health_json(const struct health *health)
+{
+    if (!health->read)
+        return json_null();
+    return json_pack("{so so so so so}", "vram_used_bytes", json_known(health->used_bytes), "celsius", json_known(health->celsius),
+                     "uncorrectable_errors", health->counts_errors ? json_integer((json_int_t)health->uncorrectable) : json_null(),
+                     "pcie_lanes", json_known(health->lanes), "pcie_max_lanes", json_known(health->most_lanes));
+}
+
 static json_t *gpu_json(const struct gpu *gpu)
 {
     bool described = !gpu->read_error;
-    return json_pack("{so so so so so sb so so so so so}", "pci", json_text(gpu->pci), "name", json_text(gpu->name), "gfx",
+    return json_pack("{so so so so so sb so so so so so so}", "pci", json_text(gpu->pci), "name", json_text(gpu->name), "gfx",
                      json_text(gpu->gfx), "compute_units", json_known(gpu->compute_units), "vram_bytes",
                      json_known(gpu->vram_bytes), "visible", gpu->visible, "hip_ordinal",
                      gpu->visible ? json_integer((json_int_t)gpu->ordinal) : json_null(), "hip_target",
                      json_text(gpu->hip_target), "device_id", json_text(gpu->device_id ? format("0x%04x", gpu->device_id) : NULL),
                      "physical_gpu", described ? json_integer((json_int_t)gpu->physical) : json_null(), "integrated",
-                     gpu->gfx ? json_boolean(gpu->integrated) : json_null());
+                     gpu->gfx ? json_boolean(gpu->integrated) : json_null(), "health", health_json(&gpu->health));
 }
 
 json_t *fix_json(struct fix fix)

@@ -50,7 +50,7 @@ static void print_fixes(const struct diagnosis *diagnosis)
     struct texts shown = {0};
     for (size_t i = 0; i < LENGTH(order); i++)
         EACH (result, diagnosis->results)
-            if (result->status == order[i] && result->cause && !texts_have(shown, result->cause->id)) {
+            if (result->status == order[i] && result->cause && (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, result->cause->id)) {
                 texts_add(&shown, result->cause->id);
                 print_fix(result);
             }

@@ -66,6 +66,11 @@ void work_kernels(const struct work *work)
     for (const struct proof *proof = SMOKE_PROOFS; proof->name; proof++)
         if (!prove(work, proof, &bench) && proof < independent)
             return;
+
+    send_begin("memory");
+    uint64_t bytes = 0;
+    xlr_error *error = xlr_device_free_memory(bench.device, &bytes);
+    send_result(error, json_pack("{so}", "free_bytes", json_known(bytes)));
 }
 
 void work_gemm(const struct work *work)

@@ -16,6 +16,15 @@ void send_step(const char *call);
 /* Takes over `error` and `data`; either may be NULL. Gives whether there was no error. */
 bool send_result(xlr_error *error, json_t *data);
 
+/* A result for a failure outside libxlr. */
+PRINTF(2) void send_failure(xlr_code code, const char *message, ...);
+
+/* For libraries that are no plugins. Fills `api`, a struct of function pointers, with the symbols named in the
+ * space-separated list, in their order. On failure it sends the result and gives false. */
+bool open_library(const char *path, const char *symbols, void *api);
+/* Announces a call, then makes it. */
+#define CALL(api, function, ...) (send_step(#function), (api)->function(__VA_ARGS__))
+
 /* Differs in every run, so that what an earlier run left in the GPU's memory is wrong for this one. */
 uint32_t fresh_seed(void);
 json_t *tally_json(const struct tally *tally, uint32_t seed);
@@ -25,5 +34,10 @@ void work_devices(const struct work *work);
 void work_kernels(const struct work *work);
 void work_gemm(const struct work *work);
 void work_conv(const struct work *work);
+void work_peers(const struct work *work);
+void work_ipc(const struct work *work);
+void work_hsakmt(const struct work *work);
+void work_rocr(const struct work *work);
+void work_smi(const struct work *work);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "doctor/worker/verbs.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -16,7 +17,7 @@ static const struct {
     const char *name;
     void (*run)(const struct work *work);
 } VERBS[] = {
-    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm}, {"conv", work_conv},
+    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm}, {"conv", work_conv}, {"peers", work_peers}, {"ipc", work_ipc}, {"hsakmt", work_hsakmt}, {"rocr", work_rocr}, {"smi", work_smi},
 };
 
 static void send_event(const char *event, json_t *message)
@@ -56,6 +57,34 @@ bool send_result(xlr_error *error, json_t *data)
     xlr_error_free(error);
     send_event("result", message);
     return succeeded;
+}
+
+void send_failure(xlr_code code, const char *message, ...)
+{
+    va_list args;
+    va_start(args, message);
+    send_result(NULL, json_pack("{si so}", "code", (int)code, "message", json_text(vformat(message, args))));
+    va_end(args);
+}
+
+bool open_library(const char *path, const char *symbols, void *api)
+{
+    send_step(format("dlopen(%s)", path_base(path)));
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library) {
+        send_failure(XLR_LOAD_FAILED, "%s", dlerror());
+        return false;
+    }
+    struct texts names = text_words(symbols);
+    for (size_t i = 0; i < names.count; i++) {
+        void *address = dlsym(library, names.items[i]);
+        if (!address) {
+            send_failure(XLR_MISSING_SYMBOL, "%s lacks %s", path, names.items[i]);
+            return false;
+        }
+        memcpy((char *)api + (i * sizeof address), (const void *)&address, sizeof address);
+    }
+    return true;
 }
 
 static void trace(void *user, const char *call)

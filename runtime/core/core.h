@@ -38,6 +38,7 @@ struct xlr_buffer {
     xlr_device *device;
     void *memory;
     size_t bytes;
+    bool imported;
 };
 
 #define XLR_REQUIRE(argument)                                                                     \

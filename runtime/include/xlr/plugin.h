@@ -47,6 +47,12 @@ typedef struct xlr_platform_ops {
     void (*unload_module)(void *device, void *module);
     /* Each argument comes as a value; that of a buffer is the handle that `allocate` gave. */
     xlr_error *(*launch)(void *device, void *module, const xlr_launch *launch);
+    xlr_error *(*free_memory)(void *device, uint64_t *bytes);
+    xlr_error *(*copy_peer)(void *to_device, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes);
+    /* These two leave the handle's `bytes` to the core. */
+    xlr_error *(*export_memory)(void *device, void *memory, xlr_ipc_handle *handle);
+    xlr_error *(*import_memory)(void *device, const xlr_ipc_handle *handle, void **memory);
+    void (*release_import)(void *device, void *memory);
 } xlr_platform_ops;
 
 /* BLAS and DNN tables begin alike. The core lets one thread at a time use a handle. */

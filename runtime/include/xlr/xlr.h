@@ -94,6 +94,9 @@ const char *xlr_plugin_platform(const xlr_plugin *plugin);
  * XLR_NOT_FOUND lists every place searched. */
 XLR_MUST_USE xlr_error *xlr_plugin_locate(xlr_plugin *plugin, char **path);
 
+/* The same for any library of ROCm, by its name without a version, such as "librccl.so". */
+XLR_MUST_USE xlr_error *xlr_rocm_locate(const char *rocm_path, const char *library, char **path);
+
 /* These four load the plugin, once. */
 xlr_state xlr_plugin_state(xlr_plugin *plugin);
 const char *xlr_plugin_reason(xlr_plugin *plugin);  /* why it is not registered, or NULL */
@@ -129,6 +132,7 @@ XLR_MUST_USE xlr_error *xlr_device_count(xlr_plugin *platform, size_t *count);
 XLR_MUST_USE xlr_error *xlr_device_open(xlr_plugin *platform, size_t ordinal, xlr_device **device);
 void xlr_device_close(xlr_device *device);
 const xlr_device_info *xlr_device_get_info(const xlr_device *device);
+XLR_MUST_USE xlr_error *xlr_device_free_memory(xlr_device *device, uint64_t *bytes);
 /* Waits for the work queued on the device and reports its failure. */
 XLR_MUST_USE xlr_error *xlr_synchronize(xlr_device *device);
 
@@ -137,9 +141,20 @@ void xlr_buffer_destroy(xlr_buffer *buffer);
 /* Copies run in order with kernels. Those to and from the host are complete on return. */
 XLR_MUST_USE xlr_error *xlr_buffer_write(xlr_buffer *to, size_t offset, const void *from, size_t bytes);
 XLR_MUST_USE xlr_error *xlr_buffer_read(xlr_buffer *from, size_t offset, void *to, size_t bytes);
-/* Between two different buffers of one device. */
+/* Between two different buffers: of one device, or on rocm of any two. A copy between devices goes straight
+ * from one to the other where they allow it, and is complete on return. */
 XLR_MUST_USE xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, size_t from_offset,
                                         size_t bytes);
+
+/* Names a buffer to another process on the same machine, for as long as the buffer exists. */
+typedef struct xlr_ipc_handle {
+    uint64_t bytes;
+    unsigned char opaque[120];
+} xlr_ipc_handle;
+
+XLR_MUST_USE xlr_error *xlr_buffer_export(xlr_buffer *buffer, xlr_ipc_handle *handle);
+/* Destroying the imported buffer leaves the exported one as it is. */
+XLR_MUST_USE xlr_error *xlr_buffer_import(xlr_device *device, const xlr_ipc_handle *handle, xlr_buffer **buffer);
 
 /* ---- Kernels ---- */
 

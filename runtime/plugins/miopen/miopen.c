@@ -3,7 +3,6 @@
 
 #include "plugins/builtin.h"
 #include "plugins/rocm/hip.h"
-#include "plugins/rocm/search.h"
 
 #define LIBRARY "libMIOpen.so"
 
@@ -35,7 +34,7 @@ xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int sta
 
 static xlr_error *locate(const xlr_host *host, char **path)
 {
-    return xlri_rocm_find(host, LIBRARY, path);
+    return xlr_rocm_locate(host->rocm_path, LIBRARY, path);
 }
 
 static xlr_error *load(const xlr_host *host, void **state)

@@ -3,7 +3,6 @@
 
 #include "plugins/builtin.h"
 #include "plugins/rocm/hip.h"
-#include "plugins/rocm/search.h"
 
 #define LIBRARY "librocblas.so"
 #define ROCBLAS_CALL(api, function, ...) check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
@@ -33,7 +32,7 @@ static xlr_error *check(const struct rocblas *api, const char *call, int status)
 
 static xlr_error *locate(const xlr_host *host, char **path)
 {
-    return xlri_rocm_find(host, LIBRARY, path);
+    return xlr_rocm_locate(host->rocm_path, LIBRARY, path);
 }
 
 static xlr_error *load(const xlr_host *host, void **state)

@@ -21,6 +21,13 @@ static const struct xlri_symbol SYMBOLS[] = {
     XLR_SYMBOL(struct hip, hipModuleUnload),
     XLR_SYMBOL(struct hip, hipModuleGetFunction),
     XLR_SYMBOL(struct hip, hipModuleLaunchKernel),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipMemGetInfo),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipDeviceCanAccessPeer),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipDeviceEnablePeerAccess),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipMemcpyPeer),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcGetMemHandle),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcOpenMemHandle),
+    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcCloseMemHandle),
     {0},
 };
 
@@ -50,7 +57,7 @@ xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
 
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path)
 {
-    return xlri_rocm_find(host, XLR_HIP_LIBRARY, path);
+    return xlr_rocm_locate(host->rocm_path, XLR_HIP_LIBRARY, path);
 }
 
 xlr_error *xlri_hip_load(const xlr_host *host, void **state)
@@ -98,7 +105,7 @@ xlr_error *xlri_hip_open_client(const xlr_host *host, const char *stem, const st
     XLR_AUTO_FREE char *hip_path = NULL;
     XLR_AUTO_FREE char *path = NULL;
     XLR_TRY(xlri_hip_locate(host, &hip_path));
-    XLR_TRY(xlri_rocm_find(host, stem, &path));
+    XLR_TRY(xlr_rocm_locate(host->rocm_path, stem, &path));
     XLR_TRY(xlri_vendor_open(host, path, symbols, size, api));
 
     /* dlsym searches a library's dependencies too, so this is the HIP that it was bound to. */

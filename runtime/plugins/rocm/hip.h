@@ -16,6 +16,12 @@ enum {
 
 enum { HIP_HOST_TO_DEVICE = 1, HIP_DEVICE_TO_HOST = 2, HIP_DEVICE_TO_DEVICE = 3 };
 
+enum { HIP_PEER_ACCESS_ALREADY_ENABLED = 704, HIP_IPC_LAZY_PEER_ACCESS = 1 };
+
+struct hip_ipc_handle {
+    char bytes[64];
+};
+
 struct hip {
     struct xlri_vendor vendor;
     int (*hipInit)(unsigned flags);
@@ -35,6 +41,13 @@ struct hip {
     int (*hipModuleLaunchKernel)(void *function, unsigned groups_x, unsigned groups_y, unsigned groups_z,
                                  unsigned size_x, unsigned size_y, unsigned size_z, unsigned shared_bytes,
                                  void *stream, void **args, void **extra);
+    int (*hipMemGetInfo)(size_t *free_bytes, size_t *total_bytes);
+    int (*hipDeviceCanAccessPeer)(int *can, int device, int peer);
+    int (*hipDeviceEnablePeerAccess)(int peer, unsigned flags);
+    int (*hipMemcpyPeer)(void *to, int to_device, const void *from, int from_device, size_t bytes);
+    int (*hipIpcGetMemHandle)(struct hip_ipc_handle *handle, void *memory);
+    int (*hipIpcOpenMemHandle)(void **memory, struct hip_ipc_handle handle, unsigned flags);
+    int (*hipIpcCloseMemHandle)(void *memory);
 };
 
 enum { HIP_NAME_BYTES = 256 };
@@ -50,6 +63,9 @@ struct hip_properties {
 
 /* Makes a call and turns its status into an error. */
 #define HIP_CALL(hip, function, ...) xlri_hip_check(hip, #function, XLR_CALL(hip, function, __VA_ARGS__))
+/* The same for an optional entry point. */
+#define HIP_CALL_IF_PRESENT(hip, function, ...) \
+    ((hip)->function ? HIP_CALL(hip, function, __VA_ARGS__) : xlri_fail(XLR_UNIMPLEMENTED, 0, "this HIP lacks " #function))
 xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status);
 
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path);

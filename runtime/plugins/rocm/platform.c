@@ -4,7 +4,6 @@
 #include "plugins/rocm/target.h"
 
 #include <stdio.h>
-#include <string.h>
 
 struct device {
     const struct hip *hip;
@@ -110,6 +109,57 @@ static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *fr
     return transfer(device, (char *)to + to_offset, (char *)from + from_offset, bytes, HIP_DEVICE_TO_DEVICE);
 }
 
+static xlr_error *free_memory(void *device, uint64_t *bytes)
+{
+    size_t available = 0;
+    size_t total = 0;
+    XLR_TRY(activate(device));
+    XLR_TRY(HIP_CALL_IF_PRESENT(hip_of(device), hipMemGetInfo, &available, &total));
+    *bytes = available;
+    return NULL;
+}
+
+/* Where access cannot be had, HIP copies through the host. */
+static xlr_error *reach_peer(const struct device *device, const struct device *peer)
+{
+    const struct hip *hip = device->hip;
+    int can = 0;
+    if (device->ordinal == peer->ordinal)
+        return NULL;
+    XLR_TRY(HIP_CALL_IF_PRESENT(hip, hipDeviceCanAccessPeer, &can, device->ordinal, peer->ordinal));
+    int status = can && hip->hipDeviceEnablePeerAccess ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0) : 0;
+    return xlri_hip_check(hip, "hipDeviceEnablePeerAccess", status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
+}
+
+static xlr_error *copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes)
+{
+    const struct device *target = to_device;
+    const struct device *source = from_device;
+    XLR_TRY(synchronize(to_device));
+    XLR_TRY(activate(from_device));
+    XLR_TRY(reach_peer(source, target));
+    XLR_TRY(HIP_CALL_IF_PRESENT(source->hip, hipMemcpyPeer, (char *)to + to_offset, target->ordinal, (char *)from + from_offset, source->ordinal, bytes));
+    return synchronize(from_device);
+}
+
+static xlr_error *export_memory(void *device, void *memory, xlr_ipc_handle *handle)
+{
+    XLR_TRY(activate(device));
+    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcGetMemHandle, (struct hip_ipc_handle *)handle->opaque, memory);
+}
+
+static xlr_error *import_memory(void *device, const xlr_ipc_handle *handle, void **memory)
+{
+    XLR_TRY(activate(device));
+    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcOpenMemHandle, memory, *(const struct hip_ipc_handle *)handle->opaque, HIP_IPC_LAZY_PEER_ACCESS);
+}
+
+static void release_import(void *device, void *memory)
+{
+    xlr_error_free(activate(device));
+    xlr_error_free(HIP_CALL_IF_PRESENT(hip_of(device), hipIpcCloseMemHandle, memory));
+}
+
 static xlr_error *load_module(void *handle, const xlr_program *program, void **module, const char **chosen)
 {
     const struct device *device = handle;
@@ -167,6 +217,11 @@ static const xlr_platform_ops OPS = {
     .load_module = load_module,
     .unload_module = unload_module,
     .launch = launch_kernel,
+    .free_memory = free_memory,
+    .copy_peer = copy_peer,
+    .export_memory = export_memory,
+    .import_memory = import_memory,
+    .release_import = release_import,
 };
 
 const xlr_plugin_desc xlri_rocm_plugin = {

@@ -1,3 +1,8 @@
+/* Finds ROCm's libraries, in any major version, by reading files alone.
+ *
+ * A named prefix is the only place searched. Otherwise the order is LD_LIBRARY_PATH, ROCM_PATH, CONDA_PREFIX,
+ * /opt/rocm, the loader's cache, /usr and the newest /opt/rocm-N: programs built for ROCm carry their prefix as
+ * a run path, which the loader tries before its cache. A library other than HIP is first looked for beside HIP. */
 #include "plugins/rocm/search.h"
 
 #include <glob.h>
@@ -111,12 +116,14 @@ static bool beside_hip(struct search *search)
     return search->found != NULL;
 }
 
-xlr_error *xlri_rocm_find(const xlr_host *host, const char *stem, char **path)
+xlr_error *xlr_rocm_locate(const char *rocm_path, const char *library, char **path)
 {
-    struct search search = {.stem = stem};
-    bool found = host->rocm_path ? in_prefix(&search, host->rocm_path) || in_folder(&search, host->rocm_path)
+    if (!library || !path)
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "xlr_rocm_locate needs a library and a place for its path");
+    struct search search = {.stem = library};
+    bool found = rocm_path ? in_prefix(&search, rocm_path) || in_folder(&search, rocm_path)
                                  : beside_hip(&search) || anywhere(&search);
     XLR_AUTO_FREE char *places = search.places;
     *path = search.found;
-    return found ? NULL : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", stem, places ? places : "the given prefix");
+    return found ? NULL : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", library, places ? places : "the given prefix");
 }

@@ -1,0 +1,119 @@
+/* The GPUs' sensors and error counters: from sysfs at every level, and above quick from rocm_smi or amd-smi. */
+#include "doctor/probe/probes.h"
+
+#include <errno.h>
+
+struct reader {
+    const struct request *request;
+    const char *folder;
+    struct health *health;
+};
+
+static const char *sensor_text(const struct reader *reader, const char *name)
+{
+    if (reader->health->stuck)
+        return NULL;
+    const char *path = format("%s/%s", reader->folder, name);
+    const char *text = sys_read_sensor(reader->request->sys, path, reader->request->deadline);
+    if (!text && errno == ETIMEDOUT)
+        reader->health->stuck = path;
+    return text;
+}
+
+static uint64_t sensor(const struct reader *reader, const char *name)
+{
+    uint64_t value = 0;
+    reader->health->read |= text_number(sensor_text(reader, name), 10, &value);
+    return value;
+}
+
+/* temp2 is the junction, which is the hotter; older GPUs have only temp1, the edge. */
+static void read_temperature(const struct reader *reader)
+{
+    struct texts monitors = sys_list(reader->request->sys, format("%s/hwmon", reader->folder));
+    for (int number = 2; monitors.count && number >= 1 && !reader->health->celsius; number--) {
+        const char *stem = format("hwmon/%s/temp%d", monitors.items[0], number);
+        reader->health->celsius = sensor(reader, format("%s_input", stem)) / 1000;
+        reader->health->critical_celsius = sensor(reader, format("%s_crit", stem)) / 1000;
+    }
+}
+
+/* Gives false if the card is asleep: its sensors would read as empty, or wake it. */
+static bool read_card(const struct request *request, const struct card *card, struct health *health)
+{
+    const struct reader reader = {request, card->folder, health};
+    health->power = sys_read(request->sys, format("%s/power/runtime_status", card->folder));
+    if (text_is(health->power, "suspended") || text_is(health->power, "error"))
+        return false;
+    health->used_bytes = sensor(&reader, "mem_info_vram_used");
+    health->lanes = sensor(&reader, "current_link_width");
+    health->most_lanes = sensor(&reader, "max_link_width");
+    read_temperature(&reader);
+    health->counts_errors = text_number(text_field(sensor_text(&reader, "ras/umc_err_count"), "ue:"), 10, &health->uncorrectable);
+    health->read |= health->counts_errors;
+    return true;
+}
+
+static bool take(const json_t *reading, const char *key, uint64_t *field, struct health *health)
+{
+    const json_t *value = json_object_get(reading, key);
+    if (json_is_integer(value)) {
+        *field = (uint64_t)json_integer_value(value);
+        health->read = true;
+    }
+    return json_is_integer(value);
+}
+
+static void merge_reading(const json_t *reading, struct health *health)
+{
+    take(reading, "used_bytes", &health->used_bytes, health);
+    if (take(reading, "celsius", &health->celsius, health))
+        health->critical_celsius = (uint64_t)json_get_number(reading, "critical_celsius");
+    health->counts_errors |= take(reading, "uncorrectable", &health->uncorrectable, health);
+    /* The PCI core knows the link at first hand. */
+    if (!health->lanes && json_get_number(reading, "lanes")) {
+        take(reading, "lanes", &health->lanes, health);
+        take(reading, "most_lanes", &health->most_lanes, health);
+    }
+}
+
+/* The libraries ignore the visibility variables and number GPUs their own way, so the PCI address joins them. */
+static void ask_smi(const struct request *request)
+{
+    struct facts *facts = request->facts;
+    const char *library = text_or(find_rocm_library(facts, "librocm_smi64.so"), find_rocm_library(facts, "libamd_smi.so"));
+    if (!library)
+        return;
+    facts->smi = run_rocm_job(request, "smi", library);
+    const json_t *readings = json_object_get(job_task(facts->smi, "smi")->data, "gpus");
+    for (size_t i = json_array_size(readings); i-- > 0;) {
+        const json_t *reading = json_array_get(readings, i);
+        const char *pci = json_get_text(reading, "pci");
+        EACH (gpu, facts->gpus)
+            if (gpu->usable && pci_same_slot(gpu->pci, pci))
+                merge_reading(reading, &gpu->health);
+    }
+}
+
+static void gather_health(const struct request *request)
+{
+    struct facts *facts = request->facts;
+    bool any_awake = false;
+    const struct gpu *previous = NULL;
+    EACH (gpu, facts->gpus) {
+        if (!gpu->usable)
+            continue;
+        if (previous && gpu->card && previous->card == gpu->card)
+            gpu->health = previous->health;
+        else
+            any_awake |= !gpu->card || read_card(request, gpu->card, &gpu->health);
+        /* One stuck card has used the time up; the others are not to blame for that. */
+        if (gpu->health.stuck)
+            return;
+        previous = gpu;
+    }
+    if (any_awake && facts->settings.level > LEVEL_QUICK)
+        ask_smi(request);
+}
+
+const struct probe PROBE_HEALTH = {"reading sensors", {50, 40, 4}, gather_health};

@@ -1,0 +1,151 @@
+/* Reads the GPUs' health through rocm_smi (rocm_smi.h), or amd-smi (amdsmi.h), which replaces it in ROCm 10.1.
+ * A reading that a GPU does not offer is left out. */
+#include "doctor/worker/verbs.h"
+
+#include <stdlib.h>
+
+/* The same in both libraries. */
+enum { MEMORY_VRAM = 0, SENSOR_EDGE = 0, SENSOR_JUNCTION = 1, TEMPERATURE_NOW = 0, TEMPERATURE_CRITICAL = 5, BLOCK_UMC = 1 };
+enum { MOST_HANDLES = 256 };
+
+/* The calls that differ only in their prefix. A GPU is an index in one library and a pointer in the other. */
+struct readers {
+    int (*address)(uintptr_t gpu, uint64_t *bdf);
+    int (*memory_used)(uintptr_t gpu, int type, uint64_t *bytes);
+    int (*temperature)(uintptr_t gpu, int sensor, int metric, int64_t *value);
+    int (*error_count)(uintptr_t gpu, uint64_t block, uint64_t *counts);
+};
+
+static void set_number(json_t *gpu, const char *key, uint64_t value)
+{
+    json_object_set_new(gpu, key, json_integer((json_int_t)value));
+}
+
+static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per_degree)
+{
+    json_t *gpu = json_object();
+    uint64_t value = 0;
+    if (CALL(api, address, handle, &value) == 0)
+        json_object_set_new(gpu, "pci", json_sprintf("%04x:%02x:%02x.%x", (unsigned)(value >> 32), (unsigned)(value >> 8) & 0xff,
+                                                     (unsigned)(value >> 3) & 0x1f, (unsigned)value & 7));
+    if (CALL(api, memory_used, handle, MEMORY_VRAM, &value) == 0)
+        set_number(gpu, "used_bytes", value);
+    /* Each sensor has its own limit. Recent Instinct GPUs have none at the edge. */
+    for (int sensor = SENSOR_JUNCTION; sensor >= SENSOR_EDGE; sensor--) {
+        int64_t degrees = 0;
+        if (CALL(api, temperature, handle, sensor, TEMPERATURE_NOW, &degrees) != 0 || degrees <= 0)
+            continue;
+        set_number(gpu, "celsius", (uint64_t)(degrees / per_degree));
+        if (CALL(api, temperature, handle, sensor, TEMPERATURE_CRITICAL, &degrees) == 0 && degrees > 0)
+            set_number(gpu, "critical_celsius", (uint64_t)(degrees / per_degree));
+        break;
+    }
+    uint64_t counts[16] = {0}; /* correctable, uncorrectable, and in amd-smi more */
+    if (CALL(api, error_count, handle, BLOCK_UMC, counts) == 0)
+        set_number(gpu, "uncorrectable", counts[1]);
+    return gpu;
+}
+
+struct rsmi {
+    int (*rsmi_init)(uint64_t flags);
+    int (*rsmi_num_monitor_devices)(uint32_t *count);
+    int (*rsmi_dev_pci_bandwidth_get)(uint32_t gpu, uint32_t *table);
+    struct readers readers;
+};
+#define RSMI_SYMBOLS                                                                                             \
+    "rsmi_init rsmi_num_monitor_devices rsmi_dev_pci_bandwidth_get rsmi_dev_pci_id_get rsmi_dev_memory_usage_get " \
+    "rsmi_dev_temp_metric_get rsmi_dev_ecc_count_get"
+
+/* The widest of the link's power states, which is what the slot allows. In 32-bit words, rsmi_pcie_bandwidth_t
+ * has its lanes from word 66; from ROCm 6, which added a field and a state, from word 70. The words between are
+ * zero in both, so reading from the first finds either. */
+static uint32_t widest_state(const struct rsmi *api, uint32_t gpu)
+{
+    enum { FIRST_LANES = 66, END_OF_LANES = 103, WIDEST_LINK = 32 };
+    _Alignas(uint64_t) uint32_t table[256] = {0};
+    uint32_t widest = 0;
+    if (CALL(api, rsmi_dev_pci_bandwidth_get, gpu, table) == 0)
+        for (size_t i = FIRST_LANES; i < END_OF_LANES; i++)
+            widest = table[i] > widest && table[i] <= WIDEST_LINK ? table[i] : widest;
+    return widest;
+}
+
+static void read_rsmi(const char *path)
+{
+    struct rsmi api;
+    if (!open_library(path, RSMI_SYMBOLS, &api))
+        return;
+    uint32_t count = 0;
+    int status = CALL(&api, rsmi_init, 0);
+    status = status ? status : CALL(&api, rsmi_num_monitor_devices, &count);
+    if (status) {
+        send_failure(XLR_VENDOR_ERROR, "rocm_smi did not start: status %d", status);
+        return;
+    }
+    json_t *gpus = json_array();
+    for (uint32_t i = 0; i < count; i++) {
+        json_t *gpu = read_gpu(&api.readers, i, 1000);
+        set_number(gpu, "lanes", widest_state(&api, i));
+        json_array_append_new(gpus, gpu);
+    }
+    send_result(NULL, json_pack("{ss so}", "library", "rocm_smi", "gpus", gpus));
+}
+
+struct amdsmi {
+    int (*amdsmi_init)(uint64_t flags);
+    int (*amdsmi_get_socket_handles)(uint32_t *count, uintptr_t *sockets);
+    int (*amdsmi_get_processor_handles)(uintptr_t socket, uint32_t *count, uintptr_t *gpus);
+    int (*amdsmi_get_pcie_info)(uintptr_t gpu, uint16_t *info);
+    struct readers readers;
+};
+#define AMDSMI_SYMBOLS                                                                                          \
+    "amdsmi_init amdsmi_get_socket_handles amdsmi_get_processor_handles amdsmi_get_pcie_info "                  \
+    "amdsmi_get_gpu_bdf_id amdsmi_get_gpu_memory_usage amdsmi_get_temp_metric amdsmi_get_gpu_ecc_count"
+
+static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
+{
+    /* In 16-bit words of amdsmi_pcie_info_t. An unknown width is 0xffff. */
+    enum { MOST_LANES = 0, LANES = 48, UNKNOWN = 0xffff };
+    json_t *gpu = read_gpu(&api->readers, handle, 1);
+    _Alignas(uint64_t) uint16_t info[1024] = {0};
+    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN && info[MOST_LANES] != UNKNOWN) {
+        set_number(gpu, "lanes", info[LANES]);
+        set_number(gpu, "most_lanes", info[MOST_LANES]);
+    }
+    return gpu;
+}
+
+static void read_amdsmi(const char *path)
+{
+    enum { INIT_AMD_GPUS = 2 };
+    struct amdsmi api;
+    if (!open_library(path, AMDSMI_SYMBOLS, &api))
+        return;
+    uintptr_t sockets[MOST_HANDLES];
+    uint32_t socket_count = MOST_HANDLES;
+    int status = CALL(&api, amdsmi_init, INIT_AMD_GPUS);
+    status = status ? status : CALL(&api, amdsmi_get_socket_handles, &socket_count, sockets);
+    json_t *gpus = json_array();
+    for (uint32_t socket = 0; status == 0 && socket < socket_count && socket < MOST_HANDLES; socket++) {
+        uintptr_t handles[MOST_HANDLES];
+        uint32_t count = MOST_HANDLES;
+        status = CALL(&api, amdsmi_get_processor_handles, sockets[socket], &count, handles);
+        for (uint32_t i = 0; status == 0 && i < count && i < MOST_HANDLES; i++)
+            json_array_append_new(gpus, read_amdsmi_gpu(&api, handles[i]));
+    }
+    if (status)
+        send_failure(XLR_VENDOR_ERROR, "amd-smi did not start: status %d", status);
+    else
+        send_result(NULL, json_pack("{ss so}", "library", "amd-smi", "gpus", gpus));
+}
+
+void work_smi(const struct work *work)
+{
+    /* Otherwise both take locks in /dev/shm, leave them there, and wait for any that a dead process holds. */
+    setenv("RSMI_MUTEX_THREAD_ONLY", "1", 1);
+    send_begin("smi");
+    if (text_starts(path_base(work->subject), "libamd_smi"))
+        read_amdsmi(work->subject);
+    else
+        read_rsmi(work->subject);
+}
