@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what the project needs and this machine lacks, from Debian's packages, and says so first.
-# Usage: setup.sh [--check] GROUP...   where a group is build, test or lint.
+# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, lint or bench.
 # With --check it installs nothing, and fails if something is missing.
 set -euo pipefail
 
@@ -38,8 +38,13 @@ group_test() {
     need jq have jq
     need pkgconf have pkg-config
     need procps have pgrep
+    need bsdutils have script
     need libcmocka-dev have_library libcmocka.so
     need python3-jsonschema test -x /usr/bin/jsonschema
+}
+
+# What stands in for a GPU: PoCL to run the kernels, and a real HIP without a device.
+group_no_gpu() {
     need ocl-icd-libopencl1 have_library libOpenCL.so.1
     need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
     need libamdhip64-5 have_hip
@@ -52,15 +57,24 @@ group_lint() {
     need shellcheck have shellcheck
 }
 
+group_bench() {
+    need hyperfine have hyperfine
+    need jq have jq
+    need time test -x /usr/bin/time
+    need rocm-smi have rocm-smi
+}
+
 check_only=false
 for argument; do
     case $argument in
     --check) check_only=true ;;
     build) group_build ;;
     test) group_test ;;
+    no-gpu) group_no_gpu ;;
     lint) group_lint ;;
+    bench) group_bench ;;
     *)
-        echo "setup.sh: unknown group '$argument': choose from build, test and lint" >&2
+        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, lint and bench" >&2
         exit 2
         ;;
     esac

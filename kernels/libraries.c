@@ -4,7 +4,11 @@
 #define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Large enough for rocBLAS to need its Tensile kernel files, which it bypasses for tiny products. */
-enum { M = 48, N = 40, K = 56 };
+enum {
+    M = 48,
+    N = 40,
+    K = 56
+};
 
 struct gemm_inputs {
     float a[M * K], b[K * N], c[M * N];
@@ -33,11 +37,18 @@ static void prove_gemm(struct trial *trial)
     float expected[M * N] = {0};
     xlr_buffer *reference = run_gemm(trial, trial_host(trial), &in);
     TRIAL_DO(trial, xlr_buffer_read(reference, 0, expected, sizeof expected));
-    trial_compare(trial, run_gemm(trial, trial->device, &in), &(struct expectation){ELEMENT_F32, expected, LENGTH(expected), 0});
+    trial_compare(trial, run_gemm(trial, trial->device, &in),
+                  &(struct expectation){ELEMENT_F32, expected, LENGTH(expected), 0});
 }
 
 /* A padded 3 x 3 filter. No two extents are equal, so that swapped axes show. */
-enum { BATCH = 2, CHANNELS = 4, FILTERS = 5, HEIGHT = 6, WIDTH = 7 };
+enum {
+    BATCH = 2,
+    CHANNELS = 4,
+    FILTERS = 5,
+    HEIGHT = 6,
+    WIDTH = 7
+};
 
 struct conv_inputs {
     uint32_t dilation;
@@ -46,8 +57,14 @@ struct conv_inputs {
 
 static void run_conv(struct trial *trial, xlr_device *device, const struct conv_inputs *in, xlr_buffer *y)
 {
-    const xlr_conv2d conv = {.size = sizeof conv, .batch = BATCH, .in_channels = CHANNELS, .out_channels = FILTERS,
-                             .input = {HEIGHT, WIDTH}, .filter = {3, 3}, .padding = {in->dilation, in->dilation}, .dilation = {in->dilation, in->dilation}};
+    const xlr_conv2d conv = {.size = sizeof conv,
+                             .batch = BATCH,
+                             .in_channels = CHANNELS,
+                             .out_channels = FILTERS,
+                             .input = {HEIGHT, WIDTH},
+                             .filter = {3, 3},
+                             .padding = {in->dilation, in->dilation},
+                             .dilation = {in->dilation, in->dilation}};
     xlr_buffer *x = trial_upload_to(trial, device, in->x, sizeof in->x);
     xlr_buffer *w = trial_upload_to(trial, device, in->w, sizeof in->w);
     xlr_dnn *dnn = NULL;

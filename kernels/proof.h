@@ -1,5 +1,6 @@
 /* Proofs that a device computes: each runs one operation on fresh random inputs and compares every value with
- * the host's. Outputs start as values that are all wrong, so a zeroed, stale or untouched buffer cannot pass. */
+ * the host's. Outputs start as values that are all wrong, so a zeroed, stale or untouched buffer cannot pass.
+ */
 #ifndef KERNELS_PROOF_H
 #define KERNELS_PROOF_H
 
@@ -24,9 +25,11 @@ extern const struct proof GEMM_PROOF, CONV_PROOF, TUNED_CONV_PROOF;
 /* Each byte of a buffer on another device of the platform arrives. */
 struct tally;
 XLR_MUST_USE xlr_error *prove_peer_copy(xlr_device *from, xlr_device *to, uint64_t seed, struct tally *tally);
-/* The two halves of a proof across processes: the first makes a buffer from the seed, and the second compares. */
+/* The two halves of a proof across processes: the first makes a buffer from the seed, and the second
+ * compares. */
 XLR_MUST_USE xlr_error *offer_pattern(xlr_device *device, uint64_t seed, xlr_buffer **buffer);
-XLR_MUST_USE xlr_error *verify_pattern(xlr_device *device, xlr_buffer *buffer, uint64_t seed, struct tally *tally);
+XLR_MUST_USE xlr_error *verify_pattern(xlr_device *device, xlr_buffer *buffer, uint64_t seed,
+                                       struct tally *tally);
 
 struct tally {
     size_t compared;

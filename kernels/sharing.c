@@ -2,7 +2,9 @@
 #include "kernels/trial.h"
 
 /* A mebibyte: many pages, since an IOMMU goes wrong page by page. */
-enum { WORDS = 256 << 10 };
+enum {
+    WORDS = 256 << 10
+};
 
 xlr_error *prove_peer_copy(xlr_device *from, xlr_device *to, uint64_t seed, struct tally *tally)
 {

@@ -5,9 +5,17 @@
 #include <string.h>
 
 /* As in smoke.cl. */
-enum { GROUP = 256, TILE = 16, BINS = 16, SLOTS = 64 };
+enum {
+    GROUP = 256,
+    TILE = 16,
+    BINS = 16,
+    SLOTS = 64
+};
 
-enum { GROUPS = 4, COUNT = GROUPS * GROUP };
+enum {
+    GROUPS = 4,
+    COUNT = GROUPS * GROUP
+};
 
 #define BUFFER(name) {.buffer = (name)}
 #define VALUE(name) {.value = &(name), .bytes = sizeof(name)}
@@ -25,12 +33,16 @@ static void launch_and_compare(struct trial *trial, const char *kernel, const xl
 /* To the GPU and back, in a small piece and a large one, which HIP sends by different ways. */
 static void prove_copy(struct trial *trial)
 {
-    enum { WORDS = (64 << 10) + 7, SMALL = 5 };
+    enum {
+        WORDS = (64 << 10) + 7,
+        SMALL = 5
+    };
     uint32_t words[WORDS];
     trial_fill_words(trial, words, WORDS);
     struct expectation expected = {ELEMENT_U32, words, WORDS, 0};
     xlr_buffer *buffer = trial_output(trial, &expected);
-    TRIAL_DO(trial, xlr_buffer_write(buffer, SMALL * sizeof *words, words + SMALL, (WORDS - SMALL) * sizeof *words));
+    TRIAL_DO(trial,
+             xlr_buffer_write(buffer, SMALL * sizeof *words, words + SMALL, (WORDS - SMALL) * sizeof *words));
     TRIAL_DO(trial, xlr_buffer_write(buffer, 0, words, SMALL * sizeof *words));
     trial_compare(trial, buffer, &expected);
 }
@@ -51,13 +63,16 @@ static void prove_elementwise(struct trial *trial)
                       BUFFER(trial_upload(trial, y, sizeof y)), VALUE(scale), VALUE(count)};
     for (size_t i = 0; i < count; i++)
         out[i] = (scale * x[i]) + y[i];
-    launch_and_compare(trial, "smoke_elementwise", args, LENGTH(args), &(struct expectation){ELEMENT_F32, out, COUNT, 0});
+    launch_and_compare(trial, "smoke_elementwise", args, LENGTH(args),
+                       &(struct expectation){ELEMENT_F32, out, COUNT, 0});
 }
 
-static void run_on_words(struct trial *trial, const char *kernel, const uint32_t in[COUNT], const uint32_t out[COUNT])
+static void run_on_words(struct trial *trial, const char *kernel, const uint32_t in[COUNT],
+                         const uint32_t out[COUNT])
 {
     struct expectation expected = {ELEMENT_U32, out, COUNT, 0};
-    xlr_arg args[] = {BUFFER(trial_output(trial, &expected)), BUFFER(trial_upload(trial, in, COUNT * sizeof *in))};
+    xlr_arg args[] = {BUFFER(trial_output(trial, &expected)),
+                      BUFFER(trial_upload(trial, in, COUNT * sizeof *in))};
     launch_and_compare(trial, kernel, args, LENGTH(args), &expected);
 }
 
@@ -82,12 +97,14 @@ static void prove_atomics(struct trial *trial)
     uint32_t bins[2 * BINS];
     trial_fill_words(trial, in, COUNT);
     trial_fill_words(trial, bins, LENGTH(bins));
-    xlr_arg args[] = {BUFFER(trial_upload(trial, bins, sizeof bins)), BUFFER(trial_upload(trial, in, sizeof in))};
+    xlr_arg args[] = {BUFFER(trial_upload(trial, bins, sizeof bins)),
+                      BUFFER(trial_upload(trial, in, sizeof in))};
     for (size_t i = 0; i < COUNT; i++) {
         bins[in[i] % BINS] += in[i];
         bins[BINS + (i % BINS)] += (uint32_t)(i % GROUP);
     }
-    launch_and_compare(trial, "smoke_atomics", args, LENGTH(args), &(struct expectation){ELEMENT_U32, bins, LENGTH(bins), 0});
+    launch_and_compare(trial, "smoke_atomics", args, LENGTH(args),
+                       &(struct expectation){ELEMENT_U32, bins, LENGTH(bins), 0});
 }
 
 static void prove_scratch(struct trial *trial)
@@ -149,7 +166,11 @@ static void prove_double(struct trial *trial)
 
 static void prove_matmul(struct trial *trial)
 {
-    enum { M = 21, N = 35, K = 40 };
+    enum {
+        M = 21,
+        N = 35,
+        K = 40
+    };
     const uint32_t m = M;
     const uint32_t n = N;
     const uint32_t k = K;
@@ -163,21 +184,20 @@ static void prove_matmul(struct trial *trial)
             for (size_t i = 0; i < K; i++)
                 c[(row * N) + column] += a[(row * K) + i] * b[(i * N) + column];
     struct expectation expected = {ELEMENT_F32, c, LENGTH(c), 0};
-    xlr_arg args[] = {BUFFER(trial_output(trial, &expected)), BUFFER(trial_upload(trial, a, sizeof a)),
-                      BUFFER(trial_upload(trial, b, sizeof b)), VALUE(m), VALUE(n), VALUE(k)};
-    xlr_launch launch = {sizeof launch, "smoke_matmul", {(N + TILE - 1) / TILE, (M + TILE - 1) / TILE}, {GROUP}, args, LENGTH(args)};
+    xlr_arg args[] = {BUFFER(trial_output(trial, &expected)),
+                      BUFFER(trial_upload(trial, a, sizeof a)),
+                      BUFFER(trial_upload(trial, b, sizeof b)),
+                      VALUE(m),
+                      VALUE(n),
+                      VALUE(k)};
+    xlr_launch launch = {sizeof launch, "smoke_matmul", {(N + TILE - 1) / TILE, (M + TILE - 1) / TILE},
+                         {GROUP},       args,           LENGTH(args)};
     TRIAL_DO(trial, xlr_module_launch(trial->module, &launch));
     trial_compare(trial, args[0].buffer, &expected);
 }
 
 const struct proof SMOKE_PROOFS[] = {
-    {"copy", false, prove_copy},
-    {"elementwise", true, prove_elementwise},
-    {"local", true, prove_local},
-    {"atomics", true, prove_atomics},
-    {"scratch", true, prove_scratch},
-    {"half", true, prove_half},
-    {"double", true, prove_double},
-    {"matmul", true, prove_matmul},
-    {0},
+    {"copy", false, prove_copy},      {"elementwise", true, prove_elementwise}, {"local", true, prove_local},
+    {"atomics", true, prove_atomics}, {"scratch", true, prove_scratch},         {"half", true, prove_half},
+    {"double", true, prove_double},   {"matmul", true, prove_matmul},           {0},
 };

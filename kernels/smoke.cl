@@ -1,8 +1,8 @@
-/* The smoke kernels, in OpenCL C 1.2. The build compiles them for each gfx target; the opencl platform compiles
- * the same text at run time. Group sizes are fixed, and must match those in smoke.c.
+/* The smoke kernels, in OpenCL C 1.2. The build compiles them for each gfx target; the opencl platform
+ * compiles the same text at run time. Group sizes are fixed, and must match those in smoke.c.
  *
- * So that they also run on AMD's emulator, rocjitsu, the kernels avoid three things that it gets wrong: groups
- * of two dimensions on RDNA, local atomics whose result is unused, and double-precision literals. */
+ * So that they also run on AMD's emulator, rocjitsu, the kernels avoid three things that it gets wrong:
+ * groups of two dimensions on RDNA, local atomics whose result is unused, and double-precision literals. */
 
 #define GROUP 256 /* several wavefronts on every GPU, so that barriers matter */
 #define TILE 16
@@ -14,12 +14,13 @@
 #define LOCAL_X __builtin_amdgcn_workitem_id_x()
 #define GROUP_X __builtin_amdgcn_workgroup_id_x()
 #define GROUP_Y __builtin_amdgcn_workgroup_id_y()
-#define ATOMIC_ADD(pointer, value) __scoped_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
-#define BARRIER()                                               \
-    do {                                                        \
-        __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");  \
-        __builtin_amdgcn_s_barrier();                           \
-        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");  \
+#define ATOMIC_ADD(pointer, value) \
+    __scoped_atomic_fetch_add(pointer, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#define BARRIER()                                              \
+    do {                                                       \
+        __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"); \
+        __builtin_amdgcn_s_barrier();                          \
+        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup"); \
     } while (0)
 #else
 #define LOCAL_X ((uint)get_local_id(0))
@@ -33,7 +34,8 @@
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 
 /* Arithmetic, arguments passed by value, and a last group that is only partly inside the data. */
-KERNEL smoke_elementwise(global float *out, global const float *x, global const float *y, float scale, uint count)
+KERNEL smoke_elementwise(global float *out, global const float *x, global const float *y, float scale,
+                         uint count)
 {
     uint i = INDEX;
     if (i < count)
@@ -56,8 +58,8 @@ KERNEL smoke_local(global uint *out, global const uint *in)
     out[INDEX] = sums[GROUP - 1 - lane];
 }
 
-/* A weighted histogram by global atomics, and tickets drawn by a local one. A lost update or a ticket given out
- * twice changes the sums. */
+/* A weighted histogram by global atomics, and tickets drawn by a local one. A lost update or a ticket given
+ * out twice changes the sums. */
 KERNEL smoke_atomics(global uint *bins, global const uint *in)
 {
     local uint next_ticket;
@@ -83,7 +85,8 @@ KERNEL smoke_scratch(global uint *out, global const uint *in)
     out[INDEX] = value;
 }
 
-/* Products that need rounding. A device without half arithmetic rounds the exact product, to the same value. */
+/* Products that need rounding. A device without half arithmetic rounds the exact product, to the same value.
+ */
 #ifdef cl_khr_fp16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif

@@ -5,9 +5,12 @@
 #include <string.h>
 
 /* Values are staged through the stack in pieces of this size. */
-enum { PIECE_BYTES = 128 << 10 };
+enum {
+    PIECE_BYTES = 128 << 10
+};
 
-static const size_t ELEMENT_BYTES[] = {[ELEMENT_U16] = 2, [ELEMENT_U32] = 4, [ELEMENT_F32] = 4, [ELEMENT_F64] = 8};
+static const size_t ELEMENT_BYTES[] = {
+    [ELEMENT_U16] = 2, [ELEMENT_U32] = 4, [ELEMENT_F32] = 4, [ELEMENT_F64] = 8};
 
 /* The high half of Knuth's 64-bit linear congruential generator. */
 uint32_t trial_random(struct trial *trial)
@@ -61,8 +64,8 @@ xlr_buffer *trial_upload(struct trial *trial, const void *data, size_t bytes)
     return trial_upload_to(trial, trial->device, data, bytes);
 }
 
-/* Fills `piece` with the complement of the expected bytes at `offset`, and gives its length. The complement of
- * a floating-point zero is a NaN; that of any other value has the opposite sign. */
+/* Fills `piece` with the complement of the expected bytes at `offset`, and gives its length. The complement
+ * of a floating-point zero is a NaN; that of any other value has the opposite sign. */
 static size_t spoil(unsigned char piece[PIECE_BYTES], const struct expectation *expected, size_t offset)
 {
     size_t left = (expected->count * ELEMENT_BYTES[expected->element]) - offset;
@@ -137,8 +140,8 @@ xlr_error *trial_finish(struct trial *trial, struct tally *tally)
     return trial->error;
 }
 
-xlr_error *proof_run(const struct proof *proof, xlr_registry *registry, xlr_device *device, xlr_module *module,
-                     uint64_t seed, struct tally *tally)
+xlr_error *proof_run(const struct proof *proof, xlr_registry *registry, xlr_device *device,
+                     xlr_module *module, uint64_t seed, struct tally *tally)
 {
     struct trial trial = {.registry = registry, .device = device, .module = module, .random = seed};
     proof->run(&trial);

@@ -1,10 +1,13 @@
-/* The tools of one proof. After an error every later step does nothing, so a proof reads as a straight line. */
+/* The tools of one proof. After an error every later step does nothing, so a proof reads as a straight line.
+ */
 #ifndef KERNELS_TRIAL_H
 #define KERNELS_TRIAL_H
 
 #include "kernels/proof.h"
 
-enum { TRIAL_BUFFERS = 8 };
+enum {
+    TRIAL_BUFFERS = 8
+};
 
 struct trial {
     xlr_registry *registry;
@@ -19,7 +22,12 @@ struct trial {
 };
 
 /* Half-precision values are compared as their bits. */
-enum element { ELEMENT_U16, ELEMENT_U32, ELEMENT_F32, ELEMENT_F64 };
+enum element {
+    ELEMENT_U16,
+    ELEMENT_U32,
+    ELEMENT_F32,
+    ELEMENT_F64
+};
 
 /* What a buffer should come to hold. */
 struct expectation {

@@ -23,9 +23,9 @@ __attribute__((returns_nonnull)) void *pool_alloc(size_t bytes);
 __attribute__((returns_nonnull)) void *pool_grow(void *items, size_t count, size_t item_bytes);
 
 /* Adds a zeroed item to the list and gives its address. */
-#define APPEND(list)                                                                                        \
-    ((list).items = (__typeof__((list).items))pool_grow((void *)(list).items, (list).count,                  \
-                                                        sizeof(__typeof__(*(list).items))),                  \
+#define APPEND(list)                                                                        \
+    ((list).items = (__typeof__((list).items))pool_grow((void *)(list).items, (list).count, \
+                                                        sizeof(__typeof__(*(list).items))), \
      &(list).items[(list).count++])
 
 /* Loops with `item` as the address of each item. */

@@ -4,7 +4,10 @@
 #include <errno.h>
 #include <string.h>
 
-enum { READ_WRITE = 06, SMALL_SHM = 64 << 20 };
+enum {
+    READ_WRITE = 06,
+    SMALL_SHM = 64 << 20
+};
 
 static bool allows(unsigned mode, int shift)
 {
@@ -23,13 +26,14 @@ static void note_owner(const struct node *node, const struct process *process, s
 {
     fill_in(result, "path", node->path);
     if (node->has_owner) {
-        evidence(result, "%s has mode %04o, owner %u and group %u%s", node->path, node->mode, node->uid, node->gid,
-                 node->group ? format(" (%s)", node->group) : "");
+        evidence(result, "%s has mode %04o, owner %u and group %u%s", node->path, node->mode, node->uid,
+                 node->gid, node->group ? format(" (%s)", node->group) : "");
         fill_in(result, "gid", format("%u", node->gid));
         fill_in(result, "group", text_or(node->group, format("%u", node->gid)));
     }
     if (process->known)
-        evidence(result, "this process has uid %u and groups %s", process->uid, texts_join(process->gids, ", "));
+        evidence(result, "this process has uid %u and groups %s", process->uid,
+                 texts_join(process->gids, ", "));
 }
 
 static void permission_denied(const struct node *node, const struct process *process, struct result *result)
@@ -39,12 +43,15 @@ static void permission_denied(const struct node *node, const struct process *pro
     if (!node->has_owner)
         fail(result, "device-node-permissions", "%s", denied);
     else if (modes_allow(node, process))
-        fail(result, "cgroup-or-lsm-denial/lsm", "a security policy denies %s, although its mode allows it", node->path);
+        fail(result, "cgroup-or-lsm-denial/lsm", "a security policy denies %s, although its mode allows it",
+             node->path);
     else if (!allows(node->mode, 3) || (node->gid == 0 && !(process->situation & IN_CONTAINER)))
         fail(result, "device-node-permissions/no-group", "%s: only its owner may", denied);
     else
-        fail(result, node->caller_is_member ? "device-node-permissions/stale-login" : "device-node-permissions",
-             "%s: it is for group %s", denied, node->group ? format("%s (%u)", node->group, node->gid) : format("%u", node->gid));
+        fail(result,
+             node->caller_is_member ? "device-node-permissions/stale-login" : "device-node-permissions",
+             "%s: it is for group %s", denied,
+             node->group ? format("%s (%u)", node->group, node->gid) : format("%u", node->gid));
 }
 
 static void node_failed(const struct node *node, const struct facts *facts, struct result *result)
@@ -53,7 +60,8 @@ static void node_failed(const struct node *node, const struct facts *facts, stru
     evidence(result, "open(%s): %s", node->path, errno_name(node->error));
     switch (node->error) {
     case ENOENT:
-        fail(result, "device-not-passed", "%s does not exist here, although the driver has the GPU", node->path);
+        fail(result, "device-not-passed", "%s does not exist here, although the driver has the GPU",
+             node->path);
         break;
     case EACCES:
         permission_denied(node, &facts->process, result);
@@ -92,7 +100,8 @@ void judge_kfd_node(const struct facts *facts, struct result *result)
     else if (node->error)
         node_failed(node, facts, result);
     else if (node->map_error)
-        fail(result, "cgroup-or-lsm-denial/lsm", "%s opens, but a security policy denies mapping it", node->path);
+        fail(result, "cgroup-or-lsm-denial/lsm", "%s opens, but a security policy denies mapping it",
+             node->path);
     else
         pass(result, "%s opens", node->path);
 }
@@ -106,7 +115,9 @@ void judge_render_nodes(const struct facts *facts, struct result *result)
         int error = gpu->read_error ? gpu->read_error : gpu->render.error;
         opened += !error;
         if (error)
-            evidence(result, "%s: %s", gpu_label(gpu), gpu->read_error ? "hidden by the device cgroup" : format("%s: %s", gpu->render.path, errno_name(error)));
+            evidence(result, "%s: %s", gpu_label(gpu),
+                     gpu->read_error ? "hidden by the device cgroup"
+                                     : format("%s: %s", gpu->render.path, errno_name(error)));
         if (error == ENOENT)
             absent = absent ? absent : gpu;
         else if (error && error != EPERM)
@@ -126,7 +137,8 @@ void judge_render_nodes(const struct facts *facts, struct result *result)
         /* Docker's cgroup hides the GPUs whose render nodes were left out, so both signs come together. */
         bool left_out = facts->has_dev && !facts->has_dri && (facts->process.situation & IN_CONTAINER);
         fail(result, left_out ? "device-not-passed" : "cgroup-or-lsm-denial", "%s",
-             left_out ? "/dev/dri does not exist here, although the driver has a GPU" : "the device cgroup denies every GPU");
+             left_out ? "/dev/dri does not exist here, although the driver has a GPU"
+                      : "the device cgroup denies every GPU");
     } else if (!not_recorded(facts, result)) {
         pass(result, "%zu of %s open", opened, text_count(facts->gpus.count, "render node"));
     }
@@ -141,13 +153,15 @@ void judge_sudo(const struct facts *facts, struct result *result)
     const struct node *closed = NULL;
     const struct node *kfd = &facts->kfd.device;
     EACH (gpu, facts->gpus)
-        if (gpu->usable && gpu->render.has_owner && !allows(gpu->render.mode, 0) && !gpu->render.caller_is_member)
+        if (gpu->usable && gpu->render.has_owner && !allows(gpu->render.mode, 0) &&
+            !gpu->render.caller_is_member)
             closed = &gpu->render;
     if (kfd->has_owner && !allows(kfd->mode, 0) && !kfd->caller_is_member)
         closed = kfd;
     if (closed) {
         note_owner(closed, &facts->process, result);
-        warn(result, "running-under-sudo", "root may open %s, but the user who ran sudo does not seem to be in its group", closed->path);
+        warn(result, "running-under-sudo",
+             "root may open %s, but the user who ran sudo does not seem to be in its group", closed->path);
     } else {
         pass(result, "under sudo, and its user may open the devices too; that user's variables are not seen");
     }
@@ -161,7 +175,8 @@ void judge_shm(const struct facts *facts, struct result *result)
     else if (!facts->shm_bytes)
         skip(result, "the size of /dev/shm is not known");
     else if (facts->shm_bytes <= SMALL_SHM)
-        warn(result, "shm-too-small", "/dev/shm has %s, too little for programs that use %zu GPUs together", text_bytes(facts->shm_bytes), visible);
+        warn(result, "shm-too-small", "/dev/shm has %s, too little for programs that use %zu GPUs together",
+             text_bytes(facts->shm_bytes), visible);
     else
         pass(result, "/dev/shm has %s", text_bytes(facts->shm_bytes));
 }

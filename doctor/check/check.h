@@ -5,7 +5,13 @@
 #include "doctor/data/causes.h"
 #include "doctor/probe/probes.h"
 
-enum status { STATUS_PASS, STATUS_WARN, STATUS_FAIL, STATUS_SKIP, STATUS_ERROR };
+enum status {
+    STATUS_PASS,
+    STATUS_WARN,
+    STATUS_FAIL,
+    STATUS_SKIP,
+    STATUS_ERROR
+};
 
 struct result {
     const struct check *check;
@@ -36,7 +42,7 @@ enum {
     ON_EACH_GPU = 1 << 2, /* one result for each visible GPU */
     HEADLINE = 1 << 3,    /* when its group passes, the last such check speaks for it */
     LISTED = 1 << 4,      /* when its group passes, the names of these are listed */
-    QUIET = 1 << 5, /* when it is skipped, the short report does not mention its group */
+    QUIET = 1 << 5,       /* when it is skipped, the short report does not mention its group */
 };
 
 struct check {

@@ -25,7 +25,8 @@ void judge_kernel(const struct facts *facts, struct result *result)
     const struct gpu *gpu = result->gpu;
     const char *name = result->check->id + strlen("kernel.");
     bool copy = text_is(name, "copy");
-    judge_proof(job_task(gpu->kernels, name), copy ? "copying memory" : format("the %s kernel", name), result);
+    judge_proof(job_task(gpu->kernels, name), copy ? "copying memory" : format("the %s kernel", name),
+                result);
     if (copy && gpu->without_sdma && task_succeeded(job_task(gpu->without_sdma, name)))
         fail(result, "sdma-hang", "%s; it works with HSA_ENABLE_SDMA=0", result->summary);
 }
@@ -46,8 +47,11 @@ void judge_tuned_conv(const struct facts *facts, struct result *result)
 {
     (void)facts;
     const struct task *task = job_task(result->gpu->conv, "conv_tuned");
-    /* MIOpen has just computed a convolution, so this is a gap in what it can do, which it reports as an error. */
+    /* MIOpen has just computed a convolution, so this is a gap in what it can do, which it reports as an
+     * error. */
     if (!judge_proof(task, "MIOpen's plain 3 x 3 convolution", result) && task->outcome == TASK_RETURNED &&
         result->cause == cause_find("miopen-kernels-stripped"))
-        warn(result, result->cause->id, "plain 3 x 3 convolutions fail: this MIOpen lacks the assembly kernels that it chooses for them");
+        warn(
+            result, result->cause->id,
+            "plain 3 x 3 convolutions fail: this MIOpen lacks the assembly kernels that it chooses for them");
 }

@@ -5,7 +5,8 @@
 static const char *card_label(const struct card *card)
 {
     const char *name = product_name(card->device, card->revision, NULL);
-    return format("%s at %s", name ? name : format("AMD GPU %04x:%04x", card->vendor, card->device), text_or(card->pci, "an unknown address"));
+    return format("%s at %s", name ? name : format("AMD GPU %04x:%04x", card->vendor, card->device),
+                  text_or(card->pci, "an unknown address"));
 }
 
 static void no_gpu(const struct facts *facts, struct result *result)
@@ -17,8 +18,11 @@ static void no_gpu(const struct facts *facts, struct result *result)
             texts_add_once(&others, pci_vendor_name(card->vendor));
     }
     evidence(result, "none in /sys/bus/pci/devices, /sys/class/drm or the KFD topology, or behind /dev/dxg");
-    fail(result, "no-amd-gpu", "%s no AMD GPU%s", facts->settings.sysroot ? "the recording shows" : "this machine has",
-         others.count ? format(", only one from %s, which ROCm does not drive", texts_join(others, " and one from ")) : "");
+    fail(result, "no-amd-gpu", "%s no AMD GPU%s",
+         facts->settings.sysroot ? "the recording shows" : "this machine has",
+         others.count
+             ? format(", only one from %s, which ROCm does not drive", texts_join(others, " and one from "))
+             : "");
 }
 
 void judge_present(const struct facts *facts, struct result *result)
@@ -27,10 +31,12 @@ void judge_present(const struct facts *facts, struct result *result)
     EACH (card, facts->cards)
         if (card->vendor == PCI_VENDOR_AMD) {
             texts_add(&labels, card_label(card));
-            evidence(result, "%s (%04x:%04x), driver %s", card_label(card), card->vendor, card->device, text_or(card->driver, "none"));
+            evidence(result, "%s (%04x:%04x), driver %s", card_label(card), card->vendor, card->device,
+                     text_or(card->driver, "none"));
         }
     if (labels.count)
-        pass(result, "%s", labels.count == 1 ? labels.items[0] : format("%zu AMD GPUs on the PCI bus", labels.count));
+        pass(result, "%s",
+             labels.count == 1 ? labels.items[0] : format("%zu AMD GPUs on the PCI bus", labels.count));
     else if (facts->gpus.count)
         pass(result, "the driver lists %s", text_count(facts->gpus.count, "GPU"));
     else if (facts->wsl.amd_driver || (facts->wsl.present && facts->wsl.device.error == 0 && facts->rocm.hip))
@@ -43,7 +49,8 @@ void judge_present(const struct facts *facts, struct result *result)
 
 static bool too_old(const struct card *card)
 {
-    return text_is(card->driver, "radeon") || chip_is_southern_islands(card->device) || chip_predates_rocm(chip_gfx(card->device));
+    return text_is(card->driver, "radeon") || chip_is_southern_islands(card->device) ||
+           chip_predates_rocm(chip_gfx(card->device));
 }
 
 static bool reserved_for_guests(const struct card *card)
@@ -63,19 +70,25 @@ static struct finding why_no_driver(const struct facts *facts, struct result *re
     fill_in(result, "file", module->blacklisted_by);
     bool modeset = text_has(module->disabled_by, "modeset");
     if (module->loaded && !modeset)
-        return (struct finding){"driver-not-loaded/refused", format("amdgpu is %s, but did not take it", module->built_in ? "built in" : "loaded")};
+        return (struct finding){
+            "driver-not-loaded/refused",
+            format("amdgpu is %s, but did not take it", module->built_in ? "built in" : "loaded")};
     if (module->disabled_by)
-        return (struct finding){"driver-not-loaded/parameter", format("the kernel was started with %s", module->disabled_by)};
+        return (struct finding){"driver-not-loaded/parameter",
+                                format("the kernel was started with %s", module->disabled_by)};
     /* AMD's DKMS package blacklists the module while it has no build, so the missing build comes first. */
     if (module->dkms_source && !module->dkms_built)
-        return (struct finding){"driver-not-loaded/dkms", format("DKMS has not built amdgpu for kernel %s", text_or(facts->kernel, "(unknown)"))};
+        return (struct finding){"driver-not-loaded/dkms", format("DKMS has not built amdgpu for kernel %s",
+                                                                 text_or(facts->kernel, "(unknown)"))};
     if (module->blacklisted_by)
-        return (struct finding){"driver-not-loaded/blacklisted", format("%s blacklists amdgpu", module->blacklisted_by)};
+        return (struct finding){"driver-not-loaded/blacklisted",
+                                format("%s blacklists amdgpu", module->blacklisted_by)};
     if (module->files_known && !module->in_tree && !module->dkms_built)
         return (struct finding){"driver-not-loaded/absent", "this kernel has no amdgpu module installed"};
     /* The kernel's own module is signed. */
     if (module->secure_boot && (module->dkms_built || !module->files_known))
-        return (struct finding){"driver-not-loaded/secure-boot", "Secure Boot is on, and refuses a DKMS module whose key is not enrolled"};
+        return (struct finding){"driver-not-loaded/secure-boot",
+                                "Secure Boot is on, and refuses a DKMS module whose key is not enrolled"};
     return (struct finding){"driver-not-loaded", "the amdgpu module is not loaded"};
 }
 
@@ -90,9 +103,11 @@ static struct finding why_missing(const struct facts *facts, const struct card *
     if (!card->driver)
         return why_no_driver(facts, result);
     if (!facts->kfd.present)
-        return (struct finding){"driver-not-loaded/no-kfd", "amdgpu drives it, but the kernel has no KFD topology"};
+        return (struct finding){"driver-not-loaded/no-kfd",
+                                "amdgpu drives it, but the kernel has no KFD topology"};
     if (chip_needs_atomics(chip_gfx(card->device)))
-        return (struct finding){"pcie-atomics", "amdgpu drives it but KFD passed it over, most likely for lack of PCIe atomics"};
+        return (struct finding){
+            "pcie-atomics", "amdgpu drives it but KFD passed it over, most likely for lack of PCIe atomics"};
     return (struct finding){"kfd-gpu-unsupported", "amdgpu drives it, but KFD passed it over"};
 }
 
@@ -101,7 +116,8 @@ static const char *driver_label(const struct facts *facts)
     const struct module *module = &facts->module;
     const char *release = driver_release(module->version);
     if (module->version.count)
-        return format("amdgpu %s%s", version_text(module->version), release ? format(" (release %s)", release) : "");
+        return format("amdgpu %s%s", version_text(module->version),
+                      release ? format(" (release %s)", release) : "");
     return module->built_in ? "amdgpu (built in)" : "amdgpu";
 }
 
@@ -114,7 +130,8 @@ void judge_kfd(const struct facts *facts, struct result *result)
     /* Of several cards, the one with the best prospects speaks. */
     const struct card *best = NULL;
     EACH (card, facts->cards)
-        if (card->vendor == PCI_VENDOR_AMD && (!best || too_old(best) || (reserved_for_guests(best) && !too_old(card))))
+        if (card->vendor == PCI_VENDOR_AMD &&
+            (!best || too_old(best) || (reserved_for_guests(best) && !too_old(card))))
             best = card;
 
     if (facts->kfd.damaged.count) {
@@ -151,7 +168,8 @@ static bool meant_for_compute(const struct facts *facts, const struct card *card
 
 void judge_coverage(const struct facts *facts, struct result *result)
 {
-    /* A node that matches no card, as when the cgroup hides its address, may be any card that amdgpu drives. */
+    /* A node that matches no card, as when the cgroup hides its address, may be any card that amdgpu drives.
+     */
     size_t nameless = 0;
     EACH (gpu, facts->gpus)
         nameless += !gpu->card && gpu->physical == gpu->index;
@@ -162,7 +180,8 @@ void judge_coverage(const struct facts *facts, struct result *result)
         if (card->vendor != PCI_VENDOR_AMD || !card->pci || has_node(facts, card))
             continue;
         if (reserved_for_guests(card) || too_old(card) || !meant_for_compute(facts, card)) {
-            evidence(result, "%s is not used for compute (driver %s)", card_label(card), text_or(card->driver, "none"));
+            evidence(result, "%s is not used for compute (driver %s)", card_label(card),
+                     text_or(card->driver, "none"));
             others++;
         } else if (nameless && card->driver) {
             nameless--;
@@ -175,7 +194,8 @@ void judge_coverage(const struct facts *facts, struct result *result)
     size_t cards = facts_amd_cards(facts) - others;
     if (missing) {
         struct finding finding = why_missing(facts, missing, result);
-        fail(result, finding.cause, "the driver lacks %zu of %s. %s: %s", count, text_count(cards, "GPU"), card_label(missing), finding.why);
+        fail(result, finding.cause, "the driver lacks %zu of %s. %s: %s", count, text_count(cards, "GPU"),
+             card_label(missing), finding.why);
     } else if (cards) {
         pass(result, "the driver has every GPU on the PCI bus (%zu)", cards);
     } else {

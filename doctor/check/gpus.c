@@ -38,7 +38,9 @@ static const char *inventory(const struct facts *facts)
         *kind = count > 1 ? format("%zu x %s", count, *kind) : *kind;
     }
     return format("%s%s", texts_join(distinct, ", "),
-                  physical < facts->gpus.count ? format(": partitions of %s", text_count(physical, "physical GPU")) : "");
+                  physical < facts->gpus.count
+                      ? format(": partitions of %s", text_count(physical, "physical GPU"))
+                      : "");
 }
 
 /* The positions that ROCR_VISIBLE_DEVICES needs for the visible GPUs of one target. */
@@ -53,7 +55,8 @@ static const char *positions_of(const struct facts *facts, const char *gfx)
 
 static bool stronger(const struct gpu *gpu, const struct gpu *other)
 {
-    return gpu->integrated == other->integrated ? gpu->compute_units > other->compute_units : other->integrated;
+    return gpu->integrated == other->integrated ? gpu->compute_units > other->compute_units
+                                                : other->integrated;
 }
 
 void judge_arch(const struct facts *facts, struct result *result)
@@ -80,9 +83,11 @@ void judge_arch(const struct facts *facts, struct result *result)
     fill_in(result, "gfx", best->gfx);
     fill_in(result, "list", positions_of(facts, best->gfx));
     if (integrated && !best->integrated)
-        warn(result, "mixed-gpu-archs", "the processor's own GPU (%s) is visible beside %s", integrated->gfx, kind_of(best));
+        warn(result, "mixed-gpu-archs", "the processor's own GPU (%s) is visible beside %s", integrated->gfx,
+             kind_of(best));
     else
-        warn(result, "mixed-gpu-archs", "GPUs of %zu architectures are visible: %s", targets.count, texts_join(targets, ", "));
+        warn(result, "mixed-gpu-archs", "GPUs of %zu architectures are visible: %s", targets.count,
+             texts_join(targets, ", "));
 }
 
 static const char *setting(const struct mask *mask)
@@ -114,7 +119,8 @@ void judge_visible(const struct facts *facts, struct result *result)
     const struct mask *culprit = cut_short(rocr) && (rocr->after == 0 || !cut_short(hip)) ? rocr : hip;
     if (!cut_short(culprit)) {
         size_t all = facts->gpus.count;
-        pass(result, "%s visible%s", hip->after == all ? text_count(all, "GPU") : format("%zu of %zu GPUs", hip->after, all),
+        pass(result, "%s visible%s",
+             hip->after == all ? text_count(all, "GPU") : format("%zu of %zu GPUs", hip->after, all),
              facts->has_dev ? "" : ", if the device nodes allow: they were not recorded");
         return;
     }
@@ -126,7 +132,8 @@ void judge_visible(const struct facts *facts, struct result *result)
     if (hip->after == 0)
         fail(result, cause, "%s %s every GPU", who, twice ? "hide" : "hides");
     else
-        warn(result, cause, "%s: the list ends at '%s', which leaves %s", who, culprit->bad_entry, text_count(hip->after, "GPU"));
+        warn(result, cause, "%s: the list ends at '%s', which leaves %s", who, culprit->bad_entry,
+             text_count(hip->after, "GPU"));
 }
 
 const char *gpu_disguise(const struct gpu *gpu)
@@ -136,9 +143,15 @@ const char *gpu_disguise(const struct gpu *gpu)
     return text_is(gfx, gpu->gfx) ? NULL : gfx;
 }
 
-enum fit { FIT_UNUSED, FIT_FAMILY, FIT_DOUBTFUL, FIT_FOREIGN };
+enum fit {
+    FIT_UNUSED,
+    FIT_FAMILY,
+    FIT_DOUBTFUL,
+    FIT_FOREIGN
+};
 
-/* RDNA's generations each share much of an instruction set. gfx9's members do not: gfx908, gfx90a and gfx942 differ. */
+/* RDNA's generations each share much of an instruction set. gfx9's members do not: gfx908, gfx90a and gfx942
+ * differ. */
 static enum fit override_fit(const struct gpu *gpu)
 {
     if (!gpu->visible || !gpu_disguise(gpu))
@@ -147,7 +160,8 @@ static enum fit override_fit(const struct gpu *gpu)
     struct version asked = override_parse(gpu->override);
     if (real.count && real.part[0] != asked.part[0])
         return FIT_FOREIGN;
-    bool same_family = real.part[0] == 9 ? gpu->integrated : real.part[0] == 11 || real.part[1] == asked.part[1];
+    bool same_family =
+        real.part[0] == 9 ? gpu->integrated : real.part[0] == 11 || real.part[1] == asked.part[1];
     return !real.count || same_family ? FIT_FAMILY : FIT_DOUBTFUL;
 }
 
@@ -179,7 +193,9 @@ void judge_override(const struct facts *facts, struct result *result)
     if (!facts->gpus.count && malformed("HSA_OVERRIDE_GFX_VERSION", facts->override, result))
         return;
     if (!worst) {
-        pass(result, "%s", facts->override ? "the override changes no visible GPU that the driver lists" : "no target is overridden");
+        pass(result, "%s",
+             facts->override ? "the override changes no visible GPU that the driver lists"
+                             : "no target is overridden");
         return;
     }
     result->gpu = worst;

@@ -22,11 +22,20 @@ static bool narrowed(const struct gpu *gpu)
     const struct health *health = &gpu->health;
     struct products products = gpu_products(gpu);
     bool server = products.count && text_is(products.items[0].line, "instinct");
-    return health->lanes && !gpu->integrated && (server ? health->lanes < health->most_lanes : health->lanes * 4 <= health->most_lanes);
+    return health->lanes && !gpu->integrated &&
+           (server ? health->lanes < health->most_lanes : health->lanes * 4 <= health->most_lanes);
 }
 
 /* From least to most serious. */
-enum ailment { WELL, ASLEEP, NARROW, UNWAKEABLE, STUCK, HOT, CORRUPT };
+enum ailment {
+    WELL,
+    ASLEEP,
+    NARROW,
+    UNWAKEABLE,
+    STUCK,
+    HOT,
+    CORRUPT
+};
 
 static enum ailment ailment_of(const struct gpu *gpu)
 {
@@ -51,10 +60,12 @@ static void diagnose_gpu(const struct gpu *gpu, struct result *result)
     result->gpu = gpu;
     switch (ailment_of(gpu)) {
     case CORRUPT:
-        fail(result, "gpu-unhealthy/ecc", "%s has had %s", label, text_count(health->uncorrectable, "uncorrectable memory error"));
+        fail(result, "gpu-unhealthy/ecc", "%s has had %s", label,
+             text_count(health->uncorrectable, "uncorrectable memory error"));
         break;
     case HOT:
-        warn(result, "gpu-unhealthy/heat", "%s is at %lu C, and its limit is %lu C", label, (unsigned long)health->celsius, (unsigned long)health->critical_celsius);
+        warn(result, "gpu-unhealthy/heat", "%s is at %lu C, and its limit is %lu C", label,
+             (unsigned long)health->celsius, (unsigned long)health->critical_celsius);
         break;
     case STUCK:
         warn(result, "probe-timeout", "reading %s did not return", health->stuck);
@@ -63,7 +74,8 @@ static void diagnose_gpu(const struct gpu *gpu, struct result *result)
         warn(result, "gpu-runtime-suspended", "%s failed to wake from runtime suspend", label);
         break;
     case NARROW:
-        warn(result, "gpu-unhealthy/link", "%s runs on %lu of its %lu PCIe lanes", label, (unsigned long)health->lanes, (unsigned long)health->most_lanes);
+        warn(result, "gpu-unhealthy/link", "%s runs on %lu of its %lu PCIe lanes", label,
+             (unsigned long)health->lanes, (unsigned long)health->most_lanes);
         break;
     default:
         result->cause = cause_find("gpu-runtime-suspended");
@@ -78,7 +90,8 @@ void judge_health(const struct facts *facts, struct result *result)
         if (task_went_wrong(task, "reading the management library", result))
             evidence(result, "%s", result->summary);
         else
-            evidence(result, "%s lists %s", text_or(json_get_text(task->data, "library"), "the management library"),
+            evidence(result, "%s lists %s",
+                     text_or(json_get_text(task->data, "library"), "the management library"),
                      text_count(json_array_size(json_object_get(task->data, "gpus")), "GPU"));
     }
     set_aside(result, "no sensors could be read");
@@ -97,5 +110,6 @@ void judge_health(const struct facts *facts, struct result *result)
     if (worst && (ailment_of(worst) > ASLEEP || !hottest))
         diagnose_gpu(worst, result);
     else if (hottest)
-        pass(result, "%s%s", read > 1 ? format("no fault on %zu GPUs; the hottest: ", read) : "", readings(hottest));
+        pass(result, "%s%s", read > 1 ? format("no fault on %zu GPUs; the hottest: ", read) : "",
+             readings(hottest));
 }

@@ -8,7 +8,8 @@ static bool iommu_translates(const struct gpu *gpu)
 }
 
 /* Gives whether the copy was right. */
-static bool judge_pair(const struct facts *facts, const struct gpu *from, const struct gpu *to, struct result *result)
+static bool judge_pair(const struct facts *facts, const struct gpu *from, const struct gpu *to,
+                       struct result *result)
 {
     const struct task *task = job_task(facts->peers, format("%zu>%zu", from->ordinal, to->ordinal));
     if (!task_went_wrong(task, format("a copy from %s to %s", gpu_label(from), gpu_label(to)), result))
@@ -17,7 +18,8 @@ static bool judge_pair(const struct facts *facts, const struct gpu *from, const 
         return false;
     if (from->card && from->card->iommu)
         evidence(result, "its IOMMU domain is of type %s", from->card->iommu);
-    fail(result, iommu_translates(from) || iommu_translates(to) ? "iommu-or-p2p/translating" : "iommu-or-p2p", "%s", result->summary);
+    fail(result, iommu_translates(from) || iommu_translates(to) ? "iommu-or-p2p/translating" : "iommu-or-p2p",
+         "%s", result->summary);
     return false;
 }
 
@@ -38,7 +40,8 @@ void judge_peer_copy(const struct facts *facts, struct result *result)
             seconds += result->seconds;
         }
     result->seconds = seconds;
-    pass(result, "all %zu copies between %zu GPUs arrived byte for byte", peers.count * (peers.count - 1), peers.count);
+    pass(result, "all %zu copies between %zu GPUs arrived byte for byte", peers.count * (peers.count - 1),
+         peers.count);
 }
 
 void judge_peer_ipc(const struct facts *facts, struct result *result)
@@ -52,5 +55,6 @@ void judge_peer_ipc(const struct facts *facts, struct result *result)
     if (result->status != STATUS_FAIL || task->tally.wrong)
         return;
     fill_in(result, "mode", facts->working_ipc_mode);
-    warn(result, facts->working_ipc_mode ? "ipc-mode-mismatch/confirmed" : "ipc-mode-mismatch", "%s", result->summary);
+    warn(result, facts->working_ipc_mode ? "ipc-mode-mismatch/confirmed" : "ipc-mode-mismatch", "%s",
+         result->summary);
 }

@@ -23,10 +23,10 @@ static void conclude(struct result *result, enum status status, const char *caus
     }
 }
 
-#define CONCLUDE(status, cause)                                  \
-    va_list args;                                                \
-    va_start(args, summary);                                     \
-    conclude(result, status, cause, vformat(summary, args));     \
+#define CONCLUDE(status, cause)                              \
+    va_list args;                                            \
+    va_start(args, summary);                                 \
+    conclude(result, status, cause, vformat(summary, args)); \
     va_end(args)
 
 void pass(struct result *result, const char *summary, ...)
@@ -76,9 +76,12 @@ void fill_in(struct result *result, const char *name, const char *value)
 
 static const char *command_to_run_again(const struct settings *settings)
 {
-    return format("rocm-doctor%s%s%s", settings->rocm ? format(" --rocm %s", text_shell_word(settings->rocm)) : "",
+    return format("rocm-doctor%s%s%s",
+                  settings->rocm ? format(" --rocm %s", text_shell_word(settings->rocm)) : "",
                   settings->no_gpu ? " --no-gpu" : "",
-                  settings->level < LEVEL_FULL && !settings->sysroot ? format(" --level %s", level_name(settings->level)) : "");
+                  settings->level < LEVEL_FULL && !settings->sysroot
+                      ? format(" --level %s", level_name(settings->level))
+                      : "");
 }
 
 void judge(struct result *result)

@@ -8,12 +8,14 @@ void judge_install(const struct facts *facts, struct result *result)
         evidence(result, "HIP is %s", rocm->hip);
         if (rocm->version.count)
             evidence(result, "the release is read from %s", rocm->version_source);
-        pass(result, "ROCm %s in %s", text_or(version_text(rocm->version), "of an unknown release"), rocm->prefix);
+        pass(result, "ROCm %s in %s", text_or(version_text(rocm->version), "of an unknown release"),
+             rocm->prefix);
         return;
     }
     evidence(result, "%s", rocm->searched);
     if (facts->settings.no_gpu || facts->gpus.count || facts_amd_cards(facts) || facts->wsl.amd_driver)
-        fail(result, "rocm-not-installed", "no ROCm was found%s", facts->settings.rocm ? format(" in %s", facts->settings.rocm) : "");
+        fail(result, "rocm-not-installed", "no ROCm was found%s",
+             facts->settings.rocm ? format(" in %s", facts->settings.rocm) : "");
     else
         skip(result, "not installed, and there is no GPU that needs it");
 }
@@ -37,7 +39,8 @@ struct products gpu_products(const struct gpu *gpu)
 struct answer gpu_support(const struct facts *facts, const struct gpu *gpu)
 {
     const char *subject = text_or(gpu->name, text_or(gpu->gfx, "this GPU"));
-    return rocm_supports_gpu(subject + (text_starts(subject, "AMD ") ? 4 : 0), gpu_products(gpu), facts->rocm.version);
+    return rocm_supports_gpu(subject + (text_starts(subject, "AMD ") ? 4 : 0), gpu_products(gpu),
+                             facts->rocm.version);
 }
 
 void judge_support(const struct facts *facts, struct result *result)
@@ -46,12 +49,14 @@ void judge_support(const struct facts *facts, struct result *result)
     struct answer answer = {0};
     struct texts kinds = {0};
     EACH (gpu, facts->gpus) {
-        const char *kind = format("%s %x %d", text_or(gpu->gfx, ""), gpu->device_id, gpu->card ? gpu->card->revision : -1);
+        const char *kind =
+            format("%s %x %d", text_or(gpu->gfx, ""), gpu->device_id, gpu->card ? gpu->card->revision : -1);
         if (!(gpu->visible || (gpu->predicted && !facts_visible(facts))) || texts_have(kinds, kind))
             continue;
         texts_add(&kinds, kind);
         struct answer own = gpu_support(facts, gpu);
-        evidence(result, "%s%s", own.reason, own.source ? format(" (%s, as of %s)", own.source, support_date()) : "");
+        evidence(result, "%s%s", own.reason,
+                 own.source ? format(" (%s, as of %s)", own.source, support_date()) : "");
         result->unofficial |= own.status > DEPRECATED;
         if (!worst || own.status > answer.status) {
             worst = gpu;
@@ -91,7 +96,9 @@ static void judge_load(const struct job *job, const char *name, struct result *r
         fail(result, "two-rocm-copies-in-process", "%s belongs to another ROCm: %s", name, reason);
         break;
     default:
-        fail(result, text_has(reason, "cannot open shared object file: No such file") ? "missing-dependency-library" : "library-broken",
+        fail(result,
+             text_has(reason, "cannot open shared object file: No such file") ? "missing-dependency-library"
+                                                                              : "library-broken",
              "%s does not load: %s", name, reason);
     }
 }

@@ -1,9 +1,16 @@
 #include "doctor/check/judges.h"
 
 #define PROOF (ON_HARDWARE | ON_SOFTWARE | ON_EACH_GPU)
-#define KERNEL(name, title, prerequisite)                                                              \
-    {"kernel." name, "Kernels", title, LEVEL_SMOKE, SCOPE_NODE, PROOF | LISTED, .needs = {prerequisite}, \
-     .probe = &PROBE_KERNELS, .judge = judge_kernel}
+#define KERNEL(name, title, prerequisite) \
+    {"kernel." name,                      \
+     "Kernels",                           \
+     title,                               \
+     LEVEL_SMOKE,                         \
+     SCOPE_NODE,                          \
+     PROOF | LISTED,                      \
+     .needs = {prerequisite},             \
+     .probe = &PROBE_KERNELS,             \
+     .judge = judge_kernel}
 
 /* clang-format off */
 const struct check CHECKS[] = {

@@ -1,7 +1,10 @@
 /* What every check of vendor code concludes when its task did not simply succeed. */
 #include "doctor/check/judges.h"
 
-enum { MOST_LINES = 40, LONGEST_LINE = 400 };
+enum {
+    MOST_LINES = 40,
+    LONGEST_LINE = 400
+};
 
 static void quote_output(const struct task *task, struct result *result)
 {
@@ -35,21 +38,23 @@ static void error_returned(const struct task *task, const char *what, struct res
 static void wrong_values(const struct task *task, const char *what, struct result *result)
 {
     const struct tally *tally = &task->tally;
-    evidence(result, "value %zu is %.17g, and should be %.17g (seed %ld)", tally->first_wrong, tally->got, tally->expected,
-             (long)json_get_number(task->data, "seed"));
+    evidence(result, "value %zu is %.17g, and should be %.17g (seed %ld)", tally->first_wrong, tally->got,
+             tally->expected, (long)json_get_number(task->data, "seed"));
     fail(result, "wrong-result", "%s gave %zu wrong values of %zu", what, tally->wrong, tally->compared);
 }
 
-/* An override that a GPU cannot bear shows as a crash, a hang, an error or wrong values. It is to blame rather
- * than the machine, unless something more specific is known. */
+/* An override that a GPU cannot bear shows as a crash, a hang, an error or wrong values. It is to blame
+ * rather than the machine, unless something more specific is known. */
 static void blame_override(struct result *result)
 {
     const struct gpu *gpu = result->gpu;
-    static const char *const vague[] = {"probe-crashed", "probe-timeout", "vendor-call-failed", "wrong-result"};
+    static const char *const vague[] = {"probe-crashed", "probe-timeout", "vendor-call-failed",
+                                        "wrong-result"};
     for (size_t i = 0; gpu && result->cause && gpu_disguise(gpu) && i < LENGTH(vague); i++)
         if (text_is(result->cause->id, vague[i])) {
             fill_in(result, "variable", gpu->override_variable);
-            fail(result, "gfx-override-wrong", "%s, while %s=%s", result->summary, gpu->override_variable, gpu->override);
+            fail(result, "gfx-override-wrong", "%s, while %s=%s", result->summary, gpu->override_variable,
+                 gpu->override);
         }
 }
 
@@ -59,14 +64,16 @@ bool task_went_wrong(const struct task *task, const char *what, struct result *r
     result->seconds = task->seconds;
     switch (task->outcome) {
     case TASK_CRASHED:
-        fail(result, text_or(cause_from_output(task->output), "probe-crashed"), "%s crashed%s (%s)", what, where, task->message);
+        fail(result, text_or(cause_from_output(task->output), "probe-crashed"), "%s crashed%s (%s)", what,
+             where, task->message);
         break;
     case TASK_HUNG:
         fail(result, "probe-timeout", "%s hung%s: no answer for %s", what, where, task->message);
         break;
     case TASK_OUT_OF_TIME:
         result->inconclusive = true;
-        skip(result, "time ran out %s%s%s; allow more with --timeout", task->step ? "for " : "before ", what, where);
+        skip(result, "time ran out %s%s%s; allow more with --timeout", task->step ? "for " : "before ", what,
+             where);
         break;
     case TASK_NOT_REACHED:
         skip(result, "not run: its process ended in an earlier step");

@@ -39,7 +39,9 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
     if (unofficial)
         return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s", ran, unofficial)};
-    return (struct verdict){"supported", EXIT_FINE, format("%s, which AMD lists for ROCm %s", ran, version_text(facts->rocm.version))};
+    return (struct verdict){
+        "supported", EXIT_FINE,
+        format("%s, which AMD lists for ROCm %s", ran, version_text(facts->rocm.version))};
 }
 
 struct verdict verdict_of(const struct facts *facts, struct results results)
@@ -55,7 +57,8 @@ struct verdict verdict_of(const struct facts *facts, struct results results)
     if (first_doubt(results))
         return blame("unknown", EXIT_UNKNOWN, first_doubt(results));
     if (facts->settings.no_gpu)
-        return (struct verdict){"untested", EXIT_FINE, "no fault was found in the software; nothing ran on a GPU"};
+        return (struct verdict){"untested", EXIT_FINE,
+                                "no fault was found in the software; nothing ran on a GPU"};
     if (facts->settings.level == LEVEL_QUICK)
         return (struct verdict){"untested", EXIT_FINE, "nothing failed, but the quick level runs no kernel"};
     return after_kernels(facts, results);

@@ -4,7 +4,11 @@
 
 #include "doctor/check/check.h"
 
-enum { EXIT_FINE = 0, EXIT_FAULT = 1, EXIT_UNKNOWN = 2 };
+enum {
+    EXIT_FINE = 0,
+    EXIT_FAULT = 1,
+    EXIT_UNKNOWN = 2
+};
 
 struct verdict {
     const char *status;

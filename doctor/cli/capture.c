@@ -30,12 +30,14 @@ static int run(const struct options *options)
 
     const char *word = text_shell_word(text_clean(folder));
     if (options->json)
-        print_document(json_pack("{so sI sI}", "path", json_text(folder), "files", (json_int_t)recorder.files, "gpus", (json_int_t)diagnosis.facts->gpus.count));
+        print_document(json_pack("{so sI sI}", "path", json_text(folder), "files", (json_int_t)recorder.files,
+                                 "gpus", (json_int_t)diagnosis.facts->gpus.count));
     else
         printf("Recorded %s and %s, without user names, host names or serial numbers.\n"
                "Replay it:  rocm-doctor --sysroot %s\n"
                "Pack it:    tar czf recording.tar.gz -C %s .\n",
-               text_count(recorder.files, "file"), text_count(diagnosis.facts->gpus.count, "GPU"), word, word);
+               text_count(recorder.files, "file"), text_count(diagnosis.facts->gpus.count, "GPU"), word,
+               word);
     return EXIT_FINE;
 }
 
@@ -45,7 +47,8 @@ const struct command CAPTURE_COMMAND = {
     .summary = "Record this machine in a new folder, for a bug report or --sysroot",
     .options =
         (const struct option_spec[]){
-            OPTION("sysroot", sysroot, "DIR", "record from a copy of a machine's files, to make it anonymous"),
+            OPTION("sysroot", sysroot, "DIR",
+                   "record from a copy of a machine's files, to make it anonymous"),
             OPTION("timeout", timeout, "SECONDS", "the deadline; 4 by default"),
             {0},
         },

@@ -15,7 +15,8 @@ static json_t *cause_json(const struct cause *cause)
         json_object_set_new(fix, "situations", json_texts(situation_names(remedy->where)));
         json_array_append_new(fixes, fix);
     }
-    return json_pack("{ss ss ss so}", "id", cause->id, "scope", scope_name(cause->scope), "explanation", cause->explanation, "fixes", fixes);
+    return json_pack("{ss ss ss so}", "id", cause->id, "scope", scope_name(cause->scope), "explanation",
+                     cause->explanation, "fixes", fixes);
 }
 
 /* Markdown would take <gid> for a tag and * for emphasis. */
@@ -52,7 +53,8 @@ static int run(const struct options *options)
         print_document(json_pack("{so}", "causes", list));
     } else if (options->markdown) {
         puts("# Causes\n\n"
-             "Every value of a report's `cause` field. A report fills in the words in angle brackets, and gives only the\n"
+             "Every value of a report's `cause` field. A report fills in the words in angle brackets, and "
+             "gives only the\n"
              "fix that suits where it ran. `make docs` writes this page from the tables in `doctor/data/`.");
         EACH (cause, causes)
             print_section(*cause);
@@ -66,6 +68,8 @@ static int run(const struct options *options)
 const struct command CAUSES_COMMAND = {
     .name = "causes",
     .summary = "List the causes that the doctor knows",
-    .options = (const struct option_spec[]){OPTION("markdown", markdown, NULL, "print a page with their fixes"), {0}},
+    .options =
+        (const struct option_spec[]){OPTION("markdown", markdown, NULL, "print a page with their fixes"),
+                                     {0}},
     .run = run,
 };

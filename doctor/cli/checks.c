@@ -25,9 +25,11 @@ static int run(const struct options *options)
     }
     json_t *checks = json_array();
     for (const struct check *check = CHECKS; check->id; check++)
-        json_array_append_new(checks, json_pack("{ss ss ss ss sb so}", "id", check->id, "title", check->title, "level",
-                                                level_name(check->level), "scope", scope_name(check->scope), "per_gpu",
-                                                (check->flags & ON_EACH_GPU) != 0, "prerequisites", json_texts(prerequisites(check))));
+        json_array_append_new(checks,
+                              json_pack("{ss ss ss ss sb so}", "id", check->id, "title", check->title,
+                                        "level", level_name(check->level), "scope", scope_name(check->scope),
+                                        "per_gpu", (check->flags & ON_EACH_GPU) != 0, "prerequisites",
+                                        json_texts(prerequisites(check))));
     print_document(json_pack("{so}", "checks", checks));
     return EXIT_FINE;
 }

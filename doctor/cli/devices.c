@@ -54,15 +54,17 @@ static bool describe(const struct entry *entry, json_t *plugins, json_t *devices
 {
     const struct task *load = job_task(entry->load, "load");
     xlr_state state = trouble(load) ? XLR_STATE_LOAD_FAILED : (xlr_state)json_get_number(load->data, "state");
-    const struct task *listing = entry->devices && state == XLR_STATE_REGISTERED ? job_task(entry->devices, "devices") : NULL;
+    const struct task *listing =
+        entry->devices && state == XLR_STATE_REGISTERED ? job_task(entry->devices, "devices") : NULL;
     const char *name = xlr_plugin_name(entry->plugin);
-    json_array_append_new(
-        plugins, json_pack("{ss ss ss ss so so so so}", "name", name, "kind", xlr_kind_name(xlr_plugin_kind(entry->plugin)),
-                           "platform", xlr_plugin_platform(entry->plugin), "state", xlr_state_name(state),
-                           "reason", json_text(text_or(trouble(load), load->message)),
-                           "library", json_text(json_get_text(load->data, "library")),
-                           "version", json_text(json_get_text((listing ? listing : load)->data, "version")),
-                           "devices_error", json_text(listing ? trouble(listing) : NULL)));
+    json_array_append_new(plugins,
+                          json_pack("{ss ss ss ss so so so so}", "name", name, "kind",
+                                    xlr_kind_name(xlr_plugin_kind(entry->plugin)), "platform",
+                                    xlr_plugin_platform(entry->plugin), "state", xlr_state_name(state),
+                                    "reason", json_text(text_or(trouble(load), load->message)), "library",
+                                    json_text(json_get_text(load->data, "library")), "version",
+                                    json_text(json_get_text((listing ? listing : load)->data, "version")),
+                                    "devices_error", json_text(listing ? trouble(listing) : NULL)));
     json_t *found = listing ? json_object_get(listing->data, "devices") : NULL;
     for (size_t i = 0; i < json_array_size(found); i++) {
         json_t *device = json_pack("{ss sI}", "platform", name, "ordinal", (json_int_t)i);
@@ -84,16 +86,23 @@ static void print_lists(const json_t *plugins, const json_t *devices)
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
         uint64_t bytes = (uint64_t)json_get_number(device, "memory_bytes");
-        print_hanging(format("  %-9s %-5s ", format("%s:%ld", member(device, "platform", ""), (long)json_get_number(device, "ordinal")), member(device, "type", "")),
-                      format("%s%s%s%s", member(device, "name", ""), member(device, "target", ", "), member(device, "pci", ", "),
-                             bytes ? format(", %s", text_bytes(bytes)) : ""));
+        print_hanging(
+            format("  %-9s %-5s ",
+                   format("%s:%ld", member(device, "platform", ""), (long)json_get_number(device, "ordinal")),
+                   member(device, "type", "")),
+            format("%s%s%s%s", member(device, "name", ""), member(device, "target", ", "),
+                   member(device, "pci", ", "), bytes ? format(", %s", text_bytes(bytes)) : ""));
     }
     puts("\nPlugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
         const json_t *plugin = json_array_get(plugins, i);
-        const char *detail = text_or(member(plugin, "reason", ""), format("%s%s", member(plugin, "library", ""), member(plugin, "version", ", version ")));
-        print_hanging(format("  %-9s %-9s %-14s ", member(plugin, "name", ""), member(plugin, "kind", ""), member(plugin, "state", "")),
-                      format("%s%s", text_or(detail, "built in"), member(plugin, "devices_error", "; listing its devices: ")));
+        const char *detail =
+            text_or(member(plugin, "reason", ""),
+                    format("%s%s", member(plugin, "library", ""), member(plugin, "version", ", version ")));
+        print_hanging(format("  %-9s %-9s %-14s ", member(plugin, "name", ""), member(plugin, "kind", ""),
+                             member(plugin, "state", "")),
+                      format("%s%s", text_or(detail, "built in"),
+                             member(plugin, "devices_error", "; listing its devices: ")));
     }
 }
 

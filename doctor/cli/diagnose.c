@@ -35,15 +35,18 @@ const struct command DIAGNOSE_COMMAND = {
     .summary = "Say whether this machine's AMD GPUs and ROCm work, why not, and how to fix it",
     .options =
         (const struct option_spec[]){
-            OPTION("level", level, "LEVEL", "quick: only read files; smoke: also run kernels; full (default): all"),
+            OPTION("level", level, "LEVEL",
+                   "quick: only read files; smoke: also run kernels; full (default): all"),
             OPTION("rocm", rocm, "DIR", "the ROCm to examine, in place of the one that programs would load"),
-            OPTION("sysroot", sysroot, "DIR", "examine a recorded machine; the level is then quick by default"),
+            OPTION("sysroot", sysroot, "DIR",
+                   "examine a recorded machine; the level is then quick by default"),
             OPTION("no-gpu", no_gpu, NULL, "expect no GPU, and check only the software"),
             OPTION("timeout", timeout, "SECONDS", "the deadline for the whole run: 4, 30 or 300, by level"),
             OPTION("verbose", verbose, NULL, "show every check, with its evidence", 'v'),
             OPTION("version", version, NULL, "show the version"),
             {0},
         },
-    .epilogue = "Exit status: 0 nothing failed; 1 something failed, or there is no GPU; 2 could not tell, or a wrong call.",
+    .epilogue = "Exit status: 0 nothing failed; 1 something failed, or there is no GPU; 2 could not tell, or "
+                "a wrong call.",
     .run = run,
 };

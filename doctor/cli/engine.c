@@ -34,7 +34,8 @@ static const struct result *result_of(const struct engine *engine, const char *i
 }
 
 /* The prerequisite that keeps the check from running on this GPU, or NULL. */
-static const struct result *obstacle(const struct engine *engine, const struct check *check, const struct gpu *gpu)
+static const struct result *obstacle(const struct engine *engine, const struct check *check,
+                                     const struct gpu *gpu)
 {
     for (size_t i = 0; i < LENGTH(check->needs) && check->needs[i]; i++) {
         const struct result *needed = result_of(engine, check->needs[i], gpu);
@@ -89,11 +90,12 @@ static void gather_once(struct engine *engine, const struct probe *probe, struct
             return;
     *APPEND(engine->gathered) = probe;
     progress_show(probe->activity);
-    probe->gather(&(struct request){.sys = engine->sys,
-                                    .facts = engine->facts,
-                                    .gpus = gpus,
-                                    .deadline = probe_deadline(engine->deadline, probe->share[engine->facts->settings.level]),
-                                    .run_deadline = engine->deadline});
+    probe->gather(&(struct request){
+        .sys = engine->sys,
+        .facts = engine->facts,
+        .gpus = gpus,
+        .deadline = probe_deadline(engine->deadline, probe->share[engine->facts->settings.level]),
+        .run_deadline = engine->deadline});
 }
 
 static void run_on_each_gpu(struct engine *engine, const struct check *check)
@@ -138,12 +140,14 @@ struct diagnosis diagnose(const struct sys *sys, const struct settings *settings
     const double start = now();
     /* Cleaning up and reporting are inside the user's deadline too. */
     const double reserve = fmin(0.25, settings->timeout / 5);
-    struct engine engine = {.sys = sys, .facts = NEW(struct facts), .deadline = start + settings->timeout - reserve};
+    struct engine engine = {
+        .sys = sys, .facts = NEW(struct facts), .deadline = start + settings->timeout - reserve};
     engine.facts->settings = *settings;
     probe_machine(sys, probe_deadline(engine.deadline, 20), engine.facts);
     for (const struct check *check = CHECKS; check->id; check++)
         run_check(&engine, check);
     progress_show(NULL);
     jobs_clean_up();
-    return (struct diagnosis){engine.facts, engine.results, verdict_of(engine.facts, engine.results), now() - start};
+    return (struct diagnosis){engine.facts, engine.results, verdict_of(engine.facts, engine.results),
+                              now() - start};
 }

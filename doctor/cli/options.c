@@ -7,7 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &CAPTURE_COMMAND, &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, NULL};
+const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND,
+                                          &SUPPORT_COMMAND,
+                                          &CAPTURE_COMMAND,
+                                          &DEVICES_COMMAND,
+                                          &CHECKS_COMMAND,
+                                          &CAUSES_COMMAND,
+                                          NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
     OPTION("json", json, NULL, "print one JSON document"),
@@ -16,7 +22,9 @@ static const struct option_spec COMMON_OPTIONS[] = {
 };
 
 /* getopt_long gives this plus the option's position. */
-enum { FIRST_OPTION = 256 };
+enum {
+    FIRST_OPTION = 256
+};
 
 struct specs LIST(struct option_spec);
 
@@ -49,15 +57,20 @@ static const char *invocation(const struct command *command)
 
 static void print_help(const struct command *command)
 {
-    printf("Usage: %s%s [OPTION]...%s\n%s.\n\nOptions:\n", invocation(command), command->name ? "" : " [COMMAND]",
-           command->operand ? format(" %s", command->operand) : "", command->summary);
+    printf("Usage: %s%s [OPTION]...%s\n%s.\n\nOptions:\n", invocation(command),
+           command->name ? "" : " [COMMAND]", command->operand ? format(" %s", command->operand) : "",
+           command->summary);
     struct specs specs = specs_of(command);
     EACH (spec, specs)
-        printf("  %-19s %s\n", format("%s--%s %s", spec->letter ? format("-%c, ", spec->letter) : "", spec->name, text_or(spec->value, "")), spec->help);
+        printf("  %-19s %s\n",
+               format("%s--%s %s", spec->letter ? format("-%c, ", spec->letter) : "", spec->name,
+                      text_or(spec->value, "")),
+               spec->help);
     if (!command->name) {
         puts("\nCommands, each with its own --help:");
         for (const struct command *const *other = COMMANDS + 1; *other; other++)
-            printf("  %-19s %s\n", format("%s %s", (*other)->name, text_or((*other)->operand, "")), (*other)->summary);
+            printf("  %-19s %s\n", format("%s %s", (*other)->name, text_or((*other)->operand, "")),
+                   (*other)->summary);
     }
     if (command->epilogue)
         printf("\n%s\n", command->epilogue);
@@ -71,7 +84,8 @@ static const char *parse(const struct command *command, int argc, char **argv, s
     const char *letters = ":";
     for (size_t i = 0; i < specs.count; i++) {
         const struct option_spec *spec = &specs.items[i];
-        table[i] = (struct option){spec->name, spec->value ? required_argument : no_argument, NULL, FIRST_OPTION + (int)i};
+        table[i] = (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
+                                   FIRST_OPTION + (int)i};
         letters = spec->letter ? format("%s%c", letters, spec->letter) : letters;
     }
     for (int found; (found = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
@@ -83,7 +97,8 @@ static const char *parse(const struct command *command, int argc, char **argv, s
             return format("there is no option %s", optopt ? format("-%c", optopt) : argv[optind - 1]);
         for (size_t i = 0; i < specs.count; i++)
             if (found == table[i].val || found == specs.items[i].letter)
-                *(const char **)((char *)options + specs.items[i].offset) = specs.items[i].value ? optarg : "";
+                *(const char **)((char *)options + specs.items[i].offset) =
+                    specs.items[i].value ? optarg : "";
     }
     for (int i = optind; i < argc; i++)
         texts_add(&options->operands, argv[i]);
@@ -94,7 +109,8 @@ static const char *parse(const struct command *command, int argc, char **argv, s
 static const struct command *take_command(int *argc, char **argv)
 {
     int at = 1;
-    while (at < *argc && (text_is(argv[at], "--json") || text_is(argv[at], "--help") || text_is(argv[at], "-h")))
+    while (at < *argc &&
+           (text_is(argv[at], "--json") || text_is(argv[at], "--help") || text_is(argv[at], "-h")))
         at++;
     for (const struct command *const *command = COMMANDS; *command && at < *argc; command++)
         if (text_is(argv[at], (*command)->name)) {
@@ -119,8 +135,10 @@ int run_command_line(int argc, char **argv)
     }
     size_t wanted = command->operand ? 1 : 0;
     if (!problem && options.operands.count > wanted)
-        problem = format(command->name ? "'%s' is one argument too many" : "there is no command '%s'", options.operands.items[wanted]);
+        problem = format(command->name ? "'%s' is one argument too many" : "there is no command '%s'",
+                         options.operands.items[wanted]);
     if (!problem && options.operands.count < wanted)
         problem = format("%s is missing", command->operand);
-    return problem ? usage_error(&options, "%s. See %s --help", problem, invocation(command)) : command->run(&options);
+    return problem ? usage_error(&options, "%s. See %s --help", problem, invocation(command))
+                   : command->run(&options);
 }

@@ -26,8 +26,10 @@ static const char *read_timeout(const char *text, struct settings *settings)
 {
     char *unit = NULL;
     settings->timeout = text ? strtod(text, &unit) : DEFAULT_TIMEOUTS[settings->level];
-    if (text && ((*unit && !text_is(unit, "s")) || !(settings->timeout >= SHORTEST_TIMEOUT && settings->timeout <= LONGEST_TIMEOUT)))
-        return format("--timeout is a number of seconds from %g to %g, not '%s'", SHORTEST_TIMEOUT, LONGEST_TIMEOUT, text);
+    if (text && ((*unit && !text_is(unit, "s")) ||
+                 !(settings->timeout >= SHORTEST_TIMEOUT && settings->timeout <= LONGEST_TIMEOUT)))
+        return format("--timeout is a number of seconds from %g to %g, not '%s'", SHORTEST_TIMEOUT,
+                      LONGEST_TIMEOUT, text);
     return NULL;
 }
 
@@ -52,6 +54,7 @@ const char *read_settings(const struct options *options, struct settings *settin
     if (!problem && options->rocm)
         problem = read_rocm(options->rocm, settings);
     if (!problem && settings->sysroot && !settings->rocm && settings->level > LEVEL_QUICK)
-        problem = format("--level %s runs ROCm, which a recording does not hold: name one with --rocm", options->level);
+        problem = format("--level %s runs ROCm, which a recording does not hold: name one with --rocm",
+                         options->level);
     return problem;
 }

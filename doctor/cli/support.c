@@ -17,13 +17,21 @@ struct reply {
     const char *key, *title, *version;
     struct answer answer;
 };
-enum { ROCM, JAX, DRIVER, REPLIES };
+enum {
+    ROCM,
+    JAX,
+    DRIVER,
+    REPLIES
+};
 
-static const char *read_version(const char *text, const char *option, const char *word, const char *example, struct version *version)
+static const char *read_version(const char *text, const char *option, const char *word, const char *example,
+                                struct version *version)
 {
     if (text)
         *version = version_from_text(text, word);
-    return text && !version->count ? format("--%s takes a version such as %s, not '%s'", option, example, text) : NULL;
+    return text && !version->count
+               ? format("--%s takes a version such as %s, not '%s'", option, example, text)
+               : NULL;
 }
 
 static const char *read_question(const struct options *options, struct question *question)
@@ -34,9 +42,11 @@ static const char *read_question(const struct options *options, struct question 
     if (options->gfx && options->gpu)
         return "give either --gfx or --gpu, not both";
     question->subject = subject_from_text(named);
-    return text_or(read_version(options->rocm, "rocm", "rocm", "6.4 or 7.2.4", &question->rocm),
-                   text_or(read_version(options->jax, "jax", text_has(options->jax, "jaxlib") ? "jaxlib" : "jax", "0.7.1", &question->jax),
-                           read_version(options->driver, "driver", "amdgpu", "6.12.12 or 30.20", &question->driver)));
+    return text_or(
+        read_version(options->rocm, "rocm", "rocm", "6.4 or 7.2.4", &question->rocm),
+        text_or(read_version(options->jax, "jax", text_has(options->jax, "jaxlib") ? "jaxlib" : "jax",
+                             "0.7.1", &question->jax),
+                read_version(options->driver, "driver", "amdgpu", "6.12.12 or 30.20", &question->driver)));
 }
 
 static struct answer ask_rocm(const struct question *question, struct version rocm)
@@ -45,9 +55,12 @@ static struct answer ask_rocm(const struct question *question, struct version ro
     struct answer answer = rocm_supports_any(subject->name, subject->products, rocm);
     const char *releases = rocm_releases_for(subject->products);
     if (subject->nearest.count)
-        answer.reason = format("%s. The nearest names are %s", answer.reason, texts_join(subject->nearest, ", "));
+        answer.reason =
+            format("%s. The nearest names are %s", answer.reason, texts_join(subject->nearest, ", "));
     else if (answer.status != SUPPORTED || !question->rocm.count)
-        answer.reason = format("%s. %s", answer.reason, releases ? format("It is listed for %s", releases) : "No release in the tables lists it");
+        answer.reason =
+            format("%s. %s", answer.reason,
+                   releases ? format("It is listed for %s", releases) : "No release in the tables lists it");
     return answer;
 }
 
@@ -55,9 +68,11 @@ static struct answer ask_rocm(const struct question *question, struct version ro
 static struct answer ask_driver(struct version driver, struct version rocm)
 {
     const char *release = driver_release(driver);
-    struct answer answer = driver_supports(text_or(release, format("%u.%u", driver.part[0], driver.part[1])), rocm);
+    struct answer answer =
+        driver_supports(text_or(release, format("%u.%u", driver.part[0], driver.part[1])), rocm);
     if (release)
-        answer.reason = format("module %s is driver release %s; %s", version_text(driver), release, answer.reason);
+        answer.reason =
+            format("module %s is driver release %s; %s", version_text(driver), release, answer.reason);
     return answer;
 }
 
@@ -83,25 +98,32 @@ static void print_json(const struct subject *subject, const struct reply replies
     struct texts products = {0};
     EACH (product, subject->products)
         texts_add(&products, product->name);
-    json_t *document = json_pack("{ss so so so}", "date", support_date(), "gfx", json_text(subject->gfx), "products",
-                                 json_texts(products), "suggestions", json_texts(subject->nearest));
+    json_t *document =
+        json_pack("{ss so so so}", "date", support_date(), "gfx", json_text(subject->gfx), "products",
+                  json_texts(products), "suggestions", json_texts(subject->nearest));
     for (const struct reply *reply = replies; reply < replies + REPLIES; reply++)
         json_object_set_new(document, reply->key,
                             !reply->answer.reason ? json_null()
-                                                  : json_pack("{ss ss so so}", "version", reply->version, "status", support_name(reply->answer.status),
-                                                              "reason", json_text(reply->answer.reason), "source", json_text(reply->answer.source)));
+                                                  : json_pack("{ss ss so so}", "version", reply->version,
+                                                              "status", support_name(reply->answer.status),
+                                                              "reason", json_text(reply->answer.reason),
+                                                              "source", json_text(reply->answer.source)));
     print_document(document);
 }
 
 static void print_text(const struct subject *subject, const struct reply replies[REPLIES])
 {
-    static const enum colour colours[] = {[SUPPORTED] = GREEN, [DEPRECATED] = YELLOW, [SUPPORT_UNKNOWN] = YELLOW, [UNSUPPORTED] = RED};
-    print_hanging("", format("%s%s, as of %s", subject->name,
-                             subject->gfx && !text_is(subject->gfx, subject->name) ? format(" (%s)", subject->gfx) : "", support_date()));
+    static const enum colour colours[] = {
+        [SUPPORTED] = GREEN, [DEPRECATED] = YELLOW, [SUPPORT_UNKNOWN] = YELLOW, [UNSUPPORTED] = RED};
+    print_hanging(
+        "", format("%s%s, as of %s", subject->name,
+                   subject->gfx && !text_is(subject->gfx, subject->name) ? format(" (%s)", subject->gfx) : "",
+                   support_date()));
     for (const struct reply *reply = replies; reply < replies + REPLIES; reply++) {
         if (!reply->answer.reason)
             continue;
-        printf("\n%s %s: %s\n", reply->title, reply->version, painted(colours[reply->answer.status], support_name(reply->answer.status)));
+        printf("\n%s %s: %s\n", reply->title, reply->version,
+               painted(colours[reply->answer.status], support_name(reply->answer.status)));
         print_hanging("  ", format("%s.", reply->answer.reason));
         if (reply->answer.source)
             print_hanging("  Source: ", reply->answer.source);

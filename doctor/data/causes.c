@@ -50,17 +50,19 @@ static const char *fill(const char *pattern, struct bindings bindings, bool for_
 
 struct fix remedy_fill(const struct remedy *remedy, struct bindings bindings)
 {
-    struct fix fix = {.summary = fill(remedy->summary, bindings, false), .verify = fill(remedy->verify, bindings, true)};
+    struct fix fix = {.summary = fill(remedy->summary, bindings, false),
+                      .verify = fill(remedy->verify, bindings, true)};
     for (size_t i = 0; i < LENGTH(remedy->commands) && remedy->commands[i]; i++)
         texts_add(&fix.commands, fill(remedy->commands[i], bindings, true));
     return fix;
 }
 
-struct fix cause_fix(const struct cause *cause, const char *variant, unsigned situation, struct bindings bindings)
+struct fix cause_fix(const struct cause *cause, const char *variant, unsigned situation,
+                     struct bindings bindings)
 {
     const struct remedy *remedy = cause->remedies;
-    while (remedy[1].summary &&
-           ((remedy->variant && !text_is(remedy->variant, variant)) || (remedy->where && !(remedy->where & situation))))
+    while (remedy[1].summary && ((remedy->variant && !text_is(remedy->variant, variant)) ||
+                                 (remedy->where && !(remedy->where & situation))))
         remedy++;
     struct fix fix = remedy_fill(remedy, bindings);
     if (cause->scope == SCOPE_NODE && !remedy->where && !remedy->in_place && (situation & IN_CONTAINER))

@@ -5,7 +5,11 @@
 #include "doctor/data/situation.h"
 
 /* Whose fault it is: the machine's, that of the container, job or login, or that of the user's software. */
-enum scope { SCOPE_NODE, SCOPE_CONTAINER, SCOPE_ENVIRONMENT };
+enum scope {
+    SCOPE_NODE,
+    SCOPE_CONTAINER,
+    SCOPE_ENVIRONMENT
+};
 
 /* Texts may hold placeholders such as {gid}, which a check fills in. */
 struct remedy {
@@ -47,9 +51,11 @@ struct fix {
     const char *verify;
 };
 
-/* Fills a remedy in. In commands a value becomes one shell word; a placeholder without one shows as <name>. */
+/* Fills a remedy in. In commands a value becomes one shell word; a placeholder without one shows as <name>.
+ */
 struct fix remedy_fill(const struct remedy *remedy, struct bindings bindings);
-struct fix cause_fix(const struct cause *cause, const char *variant, unsigned situation, struct bindings bindings);
+struct fix cause_fix(const struct cause *cause, const char *variant, unsigned situation,
+                     struct bindings bindings);
 
 /* The cause, as "id" or "id/variant", that this output of a vendor's library gives away; or NULL. */
 const char *cause_from_output(const char *output);

@@ -2,7 +2,8 @@
 #include "doctor/data/causes.h"
 
 #define DEVICES "--device /dev/kfd --device /dev/dri"
-#define POD_LIMIT "Request amd.com/gpu in the container's resource limits. The node must run AMD's device plugin."
+#define POD_LIMIT \
+    "Request amd.com/gpu in the container's resource limits. The node must run AMD's device plugin."
 
 /* clang-format off */
 const struct cause ACCESS_CAUSES[] = {

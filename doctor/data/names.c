@@ -3,12 +3,16 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { SUGGESTIONS = 3, LONGEST_NAME = 200 };
+enum {
+    SUGGESTIONS = 3,
+    LONGEST_NAME = 200
+};
 
 /* Letters and digits in lower case, without the words that every name could have. */
 static const char *key_of(const char *name, bool keep_pro)
 {
-    static const char *const fillers[] = {"(tm)", "(r)", "amd", "radeon", "instinct", "rx", "graphics", "accelerator", "oam", "pro", "ai"};
+    static const char *const fillers[] = {"(tm)",     "(r)",         "amd", "radeon", "instinct", "rx",
+                                          "graphics", "accelerator", "oam", "pro",    "ai"};
     char *key = text_lower(name);
     for (size_t i = 0; i < LENGTH(fillers); i++)
         for (char *at; !(keep_pro && text_is(fillers[i], "pro")) && (at = strstr(key, fillers[i]));)
@@ -64,7 +68,9 @@ static struct texts nearest_names(struct products all, const char *text, bool ta
             const char *name = targets ? product->gfx : product->name;
             const char *other = key_of(name, false);
             /* What begins as typed, or as much as was typed, is closer than any slip of a finger. */
-            size_t score = text_starts(other, key) || text_starts(key, other) ? distance(key, other) : LONGEST_NAME + distance(key, other);
+            size_t score = text_starts(other, key) || text_starts(key, other)
+                               ? distance(key, other)
+                               : LONGEST_NAME + distance(key, other);
             if (score < least && !texts_have(nearest, name)) {
                 best = name;
                 least = score;
@@ -105,7 +111,8 @@ struct subject subject_from_text(const char *text)
         subject.products = products_of_gfx(subject.gfx);
     }
     if (!subject.products.count)
-        subject.nearest = nearest_names(all, subject.name, subject.gfx || text_starts(text_lower(text), "gfx"));
+        subject.nearest =
+            nearest_names(all, subject.name, subject.gfx || text_starts(text_lower(text), "gfx"));
     return subject;
 }
 

@@ -11,11 +11,12 @@ struct subject {
     struct texts nearest; /* where the tables have no product for it */
 };
 
-/* Takes "7900xtx", "AMD Radeon RX 7900 XTX", "MI250X", "GFX1100", "gfx90a:xnack-", "11.0.0" and their like. */
+/* Takes "7900xtx", "AMD Radeon RX 7900 XTX", "MI250X", "GFX1100", "gfx90a:xnack-", "11.0.0" and their like.
+ */
 struct subject subject_from_text(const char *text);
 
-/* Takes "6.2", "v6.2", "rocm-6.2.4", "jax==0.4.30", "0.4.30+rocm611" and their like. `name` is the word that may
- * come first. Unknown unless it has at least two parts. */
+/* Takes "6.2", "v6.2", "rocm-6.2.4", "jax==0.4.30", "0.4.30+rocm611" and their like. `name` is the word that
+ * may come first. Unknown unless it has at least two parts. */
 struct version version_from_text(const char *text, const char *name);
 
 #endif

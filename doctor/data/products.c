@@ -53,7 +53,8 @@ static bool has_id(const json_t *row, const char *device, const char *revision)
     const json_t *ids = json_object_get(row, "pci");
     for (size_t i = 0; i < json_array_size(ids); i++) {
         const char *id = json_string_value(json_array_get(ids, i));
-        if (text_starts(id, device) && (!revision || !id[strlen(device)] || text_is(id + strlen(device), revision)))
+        if (text_starts(id, device) &&
+            (!revision || !id[strlen(device)] || text_is(id + strlen(device), revision)))
             return true;
     }
     return false;

@@ -53,7 +53,8 @@ static const char *names_with(const json_t *release, struct products products, e
     return names.count ? texts_join(names, ", ") : NULL;
 }
 
-static const char *explain(const json_t *release, const char *subject, struct products products, const char *rocm)
+static const char *explain(const json_t *release, const char *subject, struct products products,
+                           const char *rocm)
 {
     enum support status = best_in(release, products);
     const char *names = names_with(release, products, status);
@@ -90,11 +91,13 @@ struct answer rocm_supports_any(const char *subject, struct products products, s
         enum support status = best_in(release, products);
         agree &= rows.count == 0 || status == answer.status;
         texts_add(&rows, format("%s in %s", support_name(status), versions));
-        answer = (struct answer){status, explain(release, subject, products, version_text(rocm)), json_get_text(release, "source")};
+        answer = (struct answer){status, explain(release, subject, products, version_text(rocm)),
+                                 json_get_text(release, "source")};
     }
     if (!agree) {
         answer.status = SUPPORT_UNKNOWN;
-        answer.reason = format("it depends on the patch release: %s is %s", subject, texts_join(rows, ", and "));
+        answer.reason =
+            format("it depends on the patch release: %s is %s", subject, texts_join(rows, ", and "));
     }
     return answer;
 }
@@ -104,7 +107,9 @@ struct answer rocm_supports_gpu(const char *subject, struct products products, s
     struct answer answer = rocm_supports_any(subject, products, rocm);
     EACH (product, products)
         if (rocm_supports_any(subject, (struct products){product, 1}, rocm).status != answer.status)
-            return (struct answer){SUPPORT_UNKNOWN, format("%s; which of them this is could not be told", answer.reason), answer.source};
+            return (struct answer){SUPPORT_UNKNOWN,
+                                   format("%s; which of them this is could not be told", answer.reason),
+                                   answer.source};
     if (answer.status == SUPPORTED)
         answer.reason = format("AMD lists %s for ROCm %s", subject, version_text(rocm));
     return answer;

@@ -5,7 +5,7 @@ static const struct {
     const char *text;
     const char *cause;
 } SIGNATURES[] = {
-    {"rocBLAS error: Cannot read", "rocblas-tensile-missing"},             /* rocBLAS, tensile_host.cpp */
+    {"rocBLAS error: Cannot read", "rocblas-tensile-missing"}, /* rocBLAS, tensile_host.cpp */
     {"rocBLAS error: Could not initialize Tensile", "rocblas-tensile-missing"},
     {"hip runtime failed to load", "unversioned-so-missing"},              /* clr, hiprtcInternal.cpp */
     {"Failed to load kernel source", "miopen-kernels-stripped"},           /* MIOpen, kernel.cpp.in */

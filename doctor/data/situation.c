@@ -2,7 +2,8 @@
 
 struct texts situation_names(unsigned situation)
 {
-    static const char *const by_bit[] = {"docker", "podman", "rootless", "apptainer", "kubernetes", "slurm", "wsl2"};
+    static const char *const by_bit[] = {"docker",     "podman", "rootless", "apptainer",
+                                         "kubernetes", "slurm",  "wsl2"};
     struct texts names = {0};
     for (size_t bit = 0; bit < LENGTH(by_bit); bit++)
         if (situation & (1U << bit))

@@ -15,7 +15,8 @@ static const char *jax_releases_for(const char *gfx)
     EACH_ROW (row, "jax")
         if (texts_have(json_get_texts(row, "targets"), gfx))
             texts_add(&releases, json_get_text(row, "versions"));
-    return releases.count ? format("JAX %s accept it", texts_join(releases, ", ")) : "no JAX in the tables accepts it";
+    return releases.count ? format("JAX %s accept it", texts_join(releases, ", "))
+                          : "no JAX in the tables accepts it";
 }
 
 static struct answer jax_row_answer(const json_t *row, const char *gfx, const char *jax)
@@ -25,11 +26,13 @@ static struct answer jax_row_answer(const json_t *row, const char *gfx, const ch
     if (texts_have(targets, gfx))
         return (struct answer){SUPPORTED, format("XLA in JAX %s accepts %s", jax, gfx), source};
     if (texts_have(json_get_texts(row, "unknown"), gfx) || !products_of_gfx(gfx).count)
-        return (struct answer){SUPPORT_UNKNOWN, format("the tables do not say whether JAX %s accepts %s", jax, gfx), source};
-    return (struct answer){UNSUPPORTED,
-                           format("XLA in JAX %s refuses %s, whatever ROCm supports; %s. AMD's own builds may accept more",
-                                  jax, gfx, jax_releases_for(gfx)),
-                           source};
+        return (struct answer){SUPPORT_UNKNOWN,
+                               format("the tables do not say whether JAX %s accepts %s", jax, gfx), source};
+    return (struct answer){
+        UNSUPPORTED,
+        format("XLA in JAX %s refuses %s, whatever ROCm supports; %s. AMD's own builds may accept more", jax,
+               gfx, jax_releases_for(gfx)),
+        source};
 }
 
 /* HIP's soname has been 7 from ROCm 7 on. */
@@ -52,22 +55,26 @@ static struct answer with_rocm(struct answer answer, struct version jax, struct 
     bool loadable = false;
     EACH (range, built_for)
         loadable |= hip_major(version_parse(*range, NULL)) == hip_major(rocm);
-    return (struct answer){loadable ? answer.status : UNSUPPORTED,
-                           format("%s, but its wheels were built for ROCm %s%s", answer.reason, texts_join(built_for, ", "),
-                                  loadable ? "" : format(", and cannot load the HIP of ROCm %s", version_text(rocm))),
-                           format("%s; %s", answer.source, source)};
+    return (struct answer){
+        loadable ? answer.status : UNSUPPORTED,
+        format("%s, but its wheels were built for ROCm %s%s", answer.reason, texts_join(built_for, ", "),
+               loadable ? "" : format(", and cannot load the HIP of ROCm %s", version_text(rocm))),
+        format("%s; %s", answer.source, source)};
 }
 
 struct answer jax_supports(const char *gfx, struct version jax, struct version rocm)
 {
     const char *name = version_text(jax);
-    struct answer answer = {SUPPORT_UNKNOWN, format("the tables of %s do not have JAX %s", support_date(), name)};
+    struct answer answer = {SUPPORT_UNKNOWN,
+                            format("the tables of %s do not have JAX %s", support_date(), name)};
     EACH_ROW (row, "jax") {
         if (!version_within(jax, json_get_text(row, "versions")))
             continue;
         struct answer next = jax_row_answer(row, gfx, name);
         if (answer.source && next.status != answer.status)
-            return (struct answer){SUPPORT_UNKNOWN, format("it depends on the patch release: %s", jax_releases_for(gfx)), next.source};
+            return (struct answer){SUPPORT_UNKNOWN,
+                                   format("it depends on the patch release: %s", jax_releases_for(gfx)),
+                                   next.source};
         answer = next;
     }
     return answer.status == SUPPORTED && rocm.count ? with_rocm(answer, jax, rocm) : answer;
@@ -92,10 +99,13 @@ struct answer driver_supports(const char *release, struct version rocm)
             continue;
         struct texts window = json_get_texts(row, "rocm");
         if (within_any(rocm, window))
-            return (struct answer){SUPPORTED, format("AMD lists driver %s for ROCm %s", release, version_text(rocm)), source};
-        if (!json_is_true(json_object_get(row, "partial")) && within_any(rocm, json_get_texts(support_tables(), "drivers_cover_rocm")))
+            return (struct answer){
+                SUPPORTED, format("AMD lists driver %s for ROCm %s", release, version_text(rocm)), source};
+        if (!json_is_true(json_object_get(row, "partial")) &&
+            within_any(rocm, json_get_texts(support_tables(), "drivers_cover_rocm")))
             return (struct answer){UNSUPPORTED,
-                                   format("AMD lists driver %s for ROCm %s, not for %s", release, texts_join(window, ", "), version_text(rocm)),
+                                   format("AMD lists driver %s for ROCm %s, not for %s", release,
+                                          texts_join(window, ", "), version_text(rocm)),
                                    source};
     }
     return (struct answer){SUPPORT_UNKNOWN,

@@ -1,5 +1,6 @@
 /* What AMD and JAX say they support, from the dated tables in support.json. Support is by product and is not
- * monotonic in the version, so nothing is inferred from neighbouring rows: what the tables lack is unknown. */
+ * monotonic in the version, so nothing is inferred from neighbouring rows: what the tables lack is unknown.
+ */
 #ifndef DOCTOR_DATA_SUPPORT_H
 #define DOCTOR_DATA_SUPPORT_H
 
@@ -27,7 +28,12 @@ struct products products_of_device(unsigned device_id, int revision, const char 
 const char *product_name(unsigned device_id, int revision, const char *gfx);
 
 /* From best to worst, for a target: it is as supported as the best of its products. */
-enum support { SUPPORTED, DEPRECATED, SUPPORT_UNKNOWN, UNSUPPORTED };
+enum support {
+    SUPPORTED,
+    DEPRECATED,
+    SUPPORT_UNKNOWN,
+    UNSUPPORTED
+};
 
 struct answer {
     enum support status;
@@ -53,8 +59,9 @@ const char *driver_release(struct version module);
 struct answer driver_supports(const char *release, struct version rocm);
 
 /* Loops with `row` as each row of a table. */
-#define EACH_ROW(row, table)                                                            \
-    for (size_t row##_index = 0, row##_once = 1; row##_once; row##_once = 0)            \
-        for (const json_t *(row); ((row) = json_array_get(json_object_get(support_tables(), table), row##_index)); row##_index++)
+#define EACH_ROW(row, table)                                                 \
+    for (size_t row##_index = 0, row##_once = 1; row##_once; row##_once = 0) \
+        for (const json_t *(row);                                            \
+             ((row) = json_array_get(json_object_get(support_tables(), table), row##_index)); row##_index++)
 
 #endif

@@ -6,7 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-enum { NONE = -1, SHORTEST_UUID_PREFIX = 5 };
+enum {
+    NONE = -1,
+    SHORTEST_UUID_PREFIX = 5
+};
 
 static const char *uuid(uint64_t unique_id)
 {

@@ -44,7 +44,8 @@ bool version_within(struct version version, const char *range)
     const char *rest = NULL;
     struct version first = version_parse(range, &rest);
     struct version last = text_starts(rest, "-") ? version_parse(rest + 1, NULL) : first;
-    return version.count && first.count && version_compare(version, first) >= 0 && version_compare(version, last) <= 0;
+    return version.count && first.count && version_compare(version, first) >= 0 &&
+           version_compare(version, last) <= 0;
 }
 
 const char *gfx_name(unsigned major, unsigned minor, unsigned stepping)

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
-enum { CLASS_DISPLAY = 0x03, CLASS_ACCELERATOR = 0x12 };
+enum {
+    CLASS_DISPLAY = 0x03,
+    CLASS_ACCELERATOR = 0x12
+};
 
 static const char *card_file(const struct card *card, const char *name)
 {

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 /* rocBLAS unpacks its kernels, and MIOpen compiles them, in this many seconds even on a slow machine. */
-enum { LIBRARY_PATIENCE = 60 };
+enum {
+    LIBRARY_PATIENCE = 60
+};
 
 double probe_deadline(double run_deadline, unsigned share)
 {
@@ -16,15 +18,16 @@ double probe_deadline(double run_deadline, unsigned share)
     return now() + fmax(left * share / 100, fmin(left * 0.75, least));
 }
 
-struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject)
+struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb,
+                             const char *subject)
 {
     struct order *order = order_job(orders, facts->settings.rocm, verb, subject);
     /* A ROCm that was named is examined as it would be once selected, as by `module load`. Otherwise its HIP
      * could end up on another ROCm's ROCr. */
     if (facts->settings.rocm && facts->rocm.hip) {
         const char *inherited = text_or(getenv("LD_LIBRARY_PATH"), NULL);
-        texts_add(&order->variables, format("LD_LIBRARY_PATH=%s%s%s", path_folder(facts->rocm.hip), inherited ? ":" : "",
-                                            text_or(inherited, "")));
+        texts_add(&order->variables, format("LD_LIBRARY_PATH=%s%s%s", path_folder(facts->rocm.hip),
+                                            inherited ? ":" : "", text_or(inherited, "")));
     }
     return order;
 }
@@ -52,9 +55,10 @@ static void gather_dnn_load(const struct request *request)
     request->facts->dnn_load = run_rocm_job(request, "load", "miopen");
 }
 
-/* A process starts up every GPU that it can see, which for 64 children on 64 partitions takes minutes. So each
- * child is shown its own GPU alone, provided that HIP has numbered them just as predicted. */
-static struct order *order_on_gpu(struct orders *orders, const struct request *request, const char *verb, const struct gpu *gpu)
+/* A process starts up every GPU that it can see, which for 64 children on 64 partitions takes minutes. So
+ * each child is shown its own GPU alone, provided that HIP has numbered them just as predicted. */
+static struct order *order_on_gpu(struct orders *orders, const struct request *request, const char *verb,
+                                  const struct gpu *gpu)
 {
     const struct facts *facts = request->facts;
     struct order *order = order_rocm_job(orders, facts, verb, format("%zu", gpu->ordinal));

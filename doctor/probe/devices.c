@@ -39,8 +39,8 @@ static struct gpu *add_gpu(struct facts *facts, const json_t *device)
     return gpu;
 }
 
-/* The layer under HIP is asked at the same time. From ROCm 6.3 libhsakmt is inside ROCr, and one that is still
- * found is a leftover. */
+/* The layer under HIP is asked at the same time. From ROCm 6.3 libhsakmt is inside ROCr, and one that is
+ * still found is a leftover. */
 static void order_thunk(struct orders *orders, struct facts *facts)
 {
     bool inside_rocr = !version_within(facts->rocm.version, "0-6.2") && facts->rocm.version.count;

@@ -7,7 +7,11 @@
 #include "doctor/formats/version.h"
 #include "doctor/probe/task.h"
 
-enum level { LEVEL_QUICK, LEVEL_SMOKE, LEVEL_FULL };
+enum level {
+    LEVEL_QUICK,
+    LEVEL_SMOKE,
+    LEVEL_FULL
+};
 
 /* What the user asked for. */
 struct settings {
@@ -18,7 +22,9 @@ struct settings {
     double timeout;
 };
 
-enum { PCI_VENDOR_AMD = 0x1002 };
+enum {
+    PCI_VENDOR_AMD = 0x1002
+};
 
 /* A graphics or accelerator function on the PCI bus, of any vendor. */
 struct card {
@@ -45,9 +51,9 @@ struct node {
 
 /* A GPU's sensors and counters, from sysfs and then from rocm_smi or amd-smi. */
 struct health {
-    bool read;          /* something is known */
-    const char *power;  /* its runtime_status, such as "suspended" */
-    const char *stuck;  /* a sensor file that did not answer */
+    bool read;         /* something is known */
+    const char *power; /* its runtime_status, such as "suspended" */
+    const char *stuck; /* a sensor file that did not answer */
     uint64_t used_bytes;
     uint64_t celsius, critical_celsius;
     bool counts_errors;
@@ -77,7 +83,7 @@ struct gpu {
     const struct card *card;
 
     struct node render;
-    bool usable; /* ROCr would enumerate it */
+    bool usable;          /* ROCr would enumerate it */
     size_t rocr_position; /* its number in ROCR_VISIBLE_DEVICES, if usable */
     const char *override_variable, *override;
     bool visible; /* predicted, until HIP has answered */
@@ -151,7 +157,7 @@ struct facts {
     bool has_dri;
     struct gpus LIST(struct gpu) gpus;
     struct mask rocr_mask, hip_mask;
-    const char *override; /* HSA_OVERRIDE_GFX_VERSION; each GPU has the value that applies to it */
+    const char *override;       /* HSA_OVERRIDE_GFX_VERSION; each GPU has the value that applies to it */
     bool numbered_as_predicted; /* by HIP */
     uint64_t shm_bytes;
 

@@ -1,7 +1,12 @@
 /* The group of a device node. Only the files are read: a directory service could hang. */
 #include "doctor/probe/machine.h"
 
-enum { FIELD_NAME = 0, FIELD_ID = 2, FIELD_MEMBERS = 3, FIELD_PRIMARY_GROUP = 3 };
+enum {
+    FIELD_NAME = 0,
+    FIELD_ID = 2,
+    FIELD_MEMBERS = 3,
+    FIELD_PRIMARY_GROUP = 3
+};
 
 /* The fields of the entry with this id in /etc/passwd or /etc/group; none if there is no such entry. */
 static struct texts find_entry(const struct sys *sys, const char *file, const char *id)

@@ -1,4 +1,5 @@
-/* The GPUs' sensors and error counters: from sysfs at every level, and above quick from rocm_smi or amd-smi. */
+/* The GPUs' sensors and error counters: from sysfs at every level, and above quick from rocm_smi or amd-smi.
+ */
 #include "doctor/probe/probes.h"
 
 #include <errno.h>
@@ -49,7 +50,8 @@ static bool read_card(const struct request *request, const struct card *card, st
     health->lanes = sensor(&reader, "current_link_width");
     health->most_lanes = sensor(&reader, "max_link_width");
     read_temperature(&reader);
-    health->counts_errors = text_number(text_field(sensor_text(&reader, "ras/umc_err_count"), "ue:"), 10, &health->uncorrectable);
+    health->counts_errors =
+        text_number(text_field(sensor_text(&reader, "ras/umc_err_count"), "ue:"), 10, &health->uncorrectable);
     health->read |= health->counts_errors;
     return true;
 }
@@ -77,11 +79,13 @@ static void merge_reading(const json_t *reading, struct health *health)
     }
 }
 
-/* The libraries ignore the visibility variables and number GPUs their own way, so the PCI address joins them. */
+/* The libraries ignore the visibility variables and number GPUs their own way, so the PCI address joins them.
+ */
 static void ask_smi(const struct request *request)
 {
     struct facts *facts = request->facts;
-    const char *library = text_or(find_rocm_library(facts, "librocm_smi64.so"), find_rocm_library(facts, "libamd_smi.so"));
+    const char *library =
+        text_or(find_rocm_library(facts, "librocm_smi64.so"), find_rocm_library(facts, "libamd_smi.so"));
     if (!library)
         return;
     facts->smi = run_rocm_job(request, "smi", library);

@@ -12,7 +12,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FEWEST_AT_ONCE = 8, MOST_AT_ONCE = 64, READ_BYTES = 64 << 10, POLL_MILLISECONDS = 20 };
+enum {
+    FEWEST_AT_ONCE = 8,
+    MOST_AT_ONCE = 64,
+    READ_BYTES = 64 << 10,
+    POLL_MILLISECONDS = 20
+};
 
 /* A step is called hung only after this long, however short the deadline. */
 static const double SHORTEST_HANG = 0.5;
@@ -38,8 +43,12 @@ struct order *order_job(struct orders *orders, const char *rocm, const char *ver
  * a warm cache cannot hide a broken run-time compiler. */
 static struct texts with_private_folders(struct texts given)
 {
-    static const char *const names[] = {"TMPDIR", "XDG_CACHE_HOME", "MIOPEN_USER_DB_PATH", "MIOPEN_CUSTOM_CACHE_DIR",
-                                        "AMD_COMGR_CACHE_DIR", "POCL_CACHE_DIR"};
+    static const char *const names[] = {"TMPDIR",
+                                        "XDG_CACHE_HOME",
+                                        "MIOPEN_USER_DB_PATH",
+                                        "MIOPEN_CUSTOM_CACHE_DIR",
+                                        "AMD_COMGR_CACHE_DIR",
+                                        "POCL_CACHE_DIR"};
     struct texts variables = {0};
     EACH (variable, given)
         texts_add(&variables, *variable);
@@ -60,7 +69,8 @@ static void start(struct slot *slot, const struct order *order)
 }
 
 /* One read only, so that a flood cannot keep us from the deadline. It takes all that a pipe can hold. */
-static void drain(int *fd, struct transcript *transcript, void (*take)(struct transcript *, const char *, size_t))
+static void drain(int *fd, struct transcript *transcript,
+                  void (*take)(struct transcript *, const char *, size_t))
 {
     static char bytes[READ_BYTES];
     ssize_t length = *fd >= 0 ? read(*fd, bytes, sizeof bytes) : -1;
@@ -72,7 +82,8 @@ static void drain(int *fd, struct transcript *transcript, void (*take)(struct tr
     }
 }
 
-/* The end of a child is learnt from the kernel and not from its pipes, which its own children may hold open. */
+/* The end of a child is learnt from the kernel and not from its pipes, which its own children may hold open.
+ */
 static void attend(struct slot *slot)
 {
     const char *how = NULL;
@@ -100,7 +111,8 @@ static void give_up(struct slot *slot, double allowed)
 static size_t how_many_at_once(size_t jobs)
 {
     cpu_set_t processors;
-    size_t limit = sched_getaffinity(0, sizeof processors, &processors) == 0 ? (size_t)CPU_COUNT(&processors) : MOST_AT_ONCE;
+    size_t limit = sched_getaffinity(0, sizeof processors, &processors) == 0 ? (size_t)CPU_COUNT(&processors)
+                                                                             : MOST_AT_ONCE;
     limit = limit < FEWEST_AT_ONCE ? FEWEST_AT_ONCE : limit;
     limit = limit > MOST_AT_ONCE ? MOST_AT_ONCE : limit;
     return jobs < limit ? jobs : limit;

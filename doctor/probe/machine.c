@@ -21,9 +21,9 @@ static void probe_wsl(const struct sys *sys, struct facts *facts)
     struct texts packages = sys_list(sys, store);
     /* Containers are not given the store, and then only HIP can tell. */
     facts->wsl.amd_driver = packages.count == 0 && sys_exists(sys, "/dev/dxg");
-    EACH (package, packages)
-    {
-        bool amd = text_starts(*package, "u0") || text_starts(*package, "amdwin") || text_starts(*package, "amdvlk");
+    EACH (package, packages) {
+        bool amd =
+            text_starts(*package, "u0") || text_starts(*package, "amdwin") || text_starts(*package, "amdvlk");
         /* The first is looked at too, so that a recording shows that the store was not empty. */
         if (amd || package == packages.items)
             facts->wsl.amd_driver |= sys_exists(sys, format("%s/%s", store, *package)) && amd;

@@ -34,9 +34,10 @@ static void read_command_line(const struct sys *sys, struct module *module)
     struct texts parameters = text_words(sys_read(sys, "/proc/cmdline"));
     EACH (parameter, parameters) {
         const char *list = strchr(*parameter, '=');
-        bool blacklist = (text_starts(*parameter, "modprobe.blacklist=") || text_starts(*parameter, "module_blacklist=") ||
-                          text_starts(*parameter, "rd.driver.blacklist=")) &&
-                         texts_have(text_split(list + 1, ','), "amdgpu");
+        bool blacklist =
+            (text_starts(*parameter, "modprobe.blacklist=") || text_starts(*parameter, "module_blacklist=") ||
+             text_starts(*parameter, "rd.driver.blacklist=")) &&
+            texts_have(text_split(list + 1, ','), "amdgpu");
         if (blacklist || text_is(*parameter, "nomodeset") || text_is(*parameter, "amdgpu.modeset=0"))
             module->disabled_by = *parameter;
     }
@@ -57,8 +58,9 @@ static void find_module_files(const struct sys *sys, const char *kernel, struct 
     const char *modules = format("/lib/modules/%s", text_or(kernel, "unknown"));
     module->files_known = sys_exists(sys, modules);
     module->in_tree = holds_module(sys, modules, "kernel/drivers/gpu/drm/amd/amdgpu");
-    module->dkms_built = holds_module(sys, modules, "updates/dkms") || holds_module(sys, modules, "updates") ||
-                         holds_module(sys, modules, "extra") || holds_module(sys, modules, "weak-updates");
+    module->dkms_built = holds_module(sys, modules, "updates/dkms") ||
+                         holds_module(sys, modules, "updates") || holds_module(sys, modules, "extra") ||
+                         holds_module(sys, modules, "weak-updates");
 }
 
 void probe_module(const struct sys *sys, struct facts *facts)
@@ -73,7 +75,8 @@ void probe_module(const struct sys *sys, struct facts *facts)
         driverless |= card->vendor == PCI_VENDOR_AMD && !card->driver;
     if (!driverless)
         return;
-    static const char *const folders[] = {"/etc/modprobe.d", "/run/modprobe.d", "/usr/lib/modprobe.d", "/lib/modprobe.d"};
+    static const char *const folders[] = {"/etc/modprobe.d", "/run/modprobe.d", "/usr/lib/modprobe.d",
+                                          "/lib/modprobe.d"};
     for (size_t i = 0; i < LENGTH(folders); i++)
         read_modprobe_folder(sys, folders[i], module);
     read_command_line(sys, module);

@@ -32,7 +32,8 @@ static void gather_ipc(const struct request *request)
     static const char *const modes[] = {"0", "1"};
     struct orders again = {0};
     for (size_t i = 0; i < LENGTH(modes); i++)
-        texts_add(&order_rocm_job(&again, facts, "ipc", peer_ordinals(facts))->variables, format(IPC_MODE "=%s", modes[i]));
+        texts_add(&order_rocm_job(&again, facts, "ipc", peer_ordinals(facts))->variables,
+                  format(IPC_MODE "=%s", modes[i]));
     jobs_run(again, probe_deadline(request->run_deadline, 40));
     for (size_t i = 0; i < again.count; i++)
         if (!facts->working_ipc_mode && task_succeeded(job_task(again.items[i].job, "ipc")))

@@ -28,7 +28,8 @@ extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_K
 double probe_deadline(double run_deadline, unsigned share);
 
 /* Orders a job on the ROCm under examination. */
-struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject);
+struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb,
+                             const char *subject);
 /* Runs one such job. */
 const struct job *run_rocm_job(const struct request *request, const char *verb, const char *subject);
 

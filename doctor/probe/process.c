@@ -15,7 +15,8 @@ static unsigned container(const struct sys *sys)
     if (sys_exists(sys, "/run/.containerenv")) {
         /* A user namespace maps fewer than all 2^32 - 1 ids. */
         const char *ids = sys_read(sys, "/proc/self/uid_map");
-        bool rootless = (ids && !text_has(ids, "4294967295")) || text_has(sys_read(sys, "/run/.containerenv"), "rootless=1");
+        bool rootless = (ids && !text_has(ids, "4294967295")) ||
+                        text_has(sys_read(sys, "/run/.containerenv"), "rootless=1");
         return IN_PODMAN | (rootless ? IN_ROOTLESS : 0);
     }
     return sys_exists(sys, "/.dockerenv") ? IN_DOCKER : 0;
@@ -39,7 +40,8 @@ static void live_identity(struct facts *facts)
 
 static void recorded_identity(const struct sys *sys, struct facts *facts)
 {
-    facts->host = text_or(sys_read(sys, "/proc/sys/kernel/hostname"), text_or(sys_read(sys, "/etc/hostname"), NULL));
+    facts->host =
+        text_or(sys_read(sys, "/proc/sys/kernel/hostname"), text_or(sys_read(sys, "/etc/hostname"), NULL));
     struct process *process = &facts->process;
     process->known = json_is_integer(json_object_get(sys->manifest, "uid"));
     process->uid = (unsigned)json_get_number(sys->manifest, "uid");

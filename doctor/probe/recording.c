@@ -12,9 +12,9 @@
 static const struct {
     int error;
     const char *name;
-} ERRORS[] = {NAMED(EPERM),  NAMED(ENOENT), NAMED(EIO),    NAMED(ENXIO),  NAMED(EAGAIN), NAMED(ENOMEM),
-              NAMED(EACCES), NAMED(EFAULT), NAMED(EBUSY),  NAMED(ENODEV), NAMED(EISDIR), NAMED(EINVAL),
-              NAMED(EMFILE), NAMED(EFBIG),  NAMED(EROFS),  NAMED(ELOOP),  NAMED(ETIMEDOUT)};
+} ERRORS[] = {NAMED(EPERM),  NAMED(ENOENT), NAMED(EIO),   NAMED(ENXIO),  NAMED(EAGAIN),   NAMED(ENOMEM),
+              NAMED(EACCES), NAMED(EFAULT), NAMED(EBUSY), NAMED(ENODEV), NAMED(EISDIR),   NAMED(EINVAL),
+              NAMED(EMFILE), NAMED(EFBIG),  NAMED(EROFS), NAMED(ELOOP),  NAMED(ETIMEDOUT)};
 
 const char *errno_name(int error)
 {
@@ -40,7 +40,8 @@ static const char *read_manifest(struct sys *sys, const char *root)
         return errno == ENOENT ? NULL : format("cannot read %s/%s: %s", root, SYS_MANIFEST, strerror(errno));
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     json_error_t error;
-    sys->manifest = json_loads(text + (text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0), 0, &error);
+    sys->manifest =
+        json_loads(text + (text_starts(text, byte_order_mark) ? strlen(byte_order_mark) : 0), 0, &error);
     if (!sys->manifest)
         return format("%s/%s is not JSON: line %d: %s", root, SYS_MANIFEST, error.line, error.text);
     int64_t version = json_get_number(sys->manifest, "format");
@@ -60,7 +61,8 @@ static const char *check_shape(const struct sys *sys, const char *root)
         return NULL;
     EACH (name, names)
         if (sys_exists(sys, format("/%s/sys", *name)))
-            return format("%s is not a recording: it has no sys folder. Did you mean %s/%s?", root, root, *name);
+            return format("%s is not a recording: it has no sys folder. Did you mean %s/%s?", root, root,
+                          *name);
     return format("%s is not a recording: it has no sys folder", root);
 }
 

@@ -13,7 +13,8 @@ static const char *make_root(void)
 {
     const char *places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
     for (size_t i = 0; i < LENGTH(places); i++) {
-        const char *made = text_or(places[i], NULL) ? mkdtemp(format("%s/rocm-doctor-XXXXXX", places[i])) : NULL;
+        const char *made =
+            text_or(places[i], NULL) ? mkdtemp(format("%s/rocm-doctor-XXXXXX", places[i])) : NULL;
         if (made)
             return made;
     }

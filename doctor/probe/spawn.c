@@ -54,7 +54,8 @@ static int spawn_worker(pid_t *pid, struct texts arguments, struct texts variabl
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
-    int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items, environment_with(variables));
+    int error = posix_spawn(pid, "/proc/self/exe", &actions, &attributes, (char *const *)argv.items,
+                            environment_with(variables));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

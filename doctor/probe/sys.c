@@ -11,7 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 16 << 20, MOST_LINKS = 40 };
+enum {
+    LARGEST_FILE = 16 << 20,
+    MOST_LINKS = 40
+};
 
 static void tell(const struct sys *sys, enum sighting sighting, const char *path, const char *text)
 {
@@ -203,7 +206,8 @@ bool sys_exists(const struct sys *sys, const char *path)
 
 const char *sys_variable(const struct sys *sys, const char *name)
 {
-    const char *value = sys->manifest ? json_get_text(json_object_get(sys->manifest, "variables"), name) : getenv(name);
+    const char *value =
+        sys->manifest ? json_get_text(json_object_get(sys->manifest, "variables"), name) : getenv(name);
     if (value)
         tell(sys, SAW_VARIABLE, name, value);
     return value;

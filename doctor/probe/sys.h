@@ -8,10 +8,12 @@
 #include "doctor/base/json.h"
 
 #define SYS_MANIFEST "rocm-doctor-recording.json"
-enum { SYS_MANIFEST_FORMAT = 1 };
+enum {
+    SYS_MANIFEST_FORMAT = 1
+};
 
 enum sighting {
-    SAW_FILE,    /* with its text */
+    SAW_FILE, /* with its text */
     SAW_FOLDER,
     SAW_LINK,    /* with its target's name */
     SAW_ENTRY,   /* something that exists, and was not read */

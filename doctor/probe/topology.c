@@ -7,8 +7,15 @@
 #include <string.h>
 
 /* From the kernel's kfd_sysfs.h and kfd_crat.h. */
-enum { HEAP_FB_PUBLIC = 1, HEAP_FB_PRIVATE = 2 };
-enum { LINK_PCIE = 2, LINK_ENABLED = 1, LINK_NO_ATOMICS = 4 | 8 };
+enum {
+    HEAP_FB_PUBLIC = 1,
+    HEAP_FB_PRIVATE = 2
+};
+enum {
+    LINK_PCIE = 2,
+    LINK_ENABLED = 1,
+    LINK_NO_ATOMICS = 4 | 8
+};
 
 static bool find_property(const char *properties, const char *key, uint64_t *value)
 {
@@ -48,13 +55,15 @@ static void describe(const struct sys *sys, const char *node, const char *proper
 {
     uint64_t location = 0;
     if (find_property(properties, "location_id", &location))
-        gpu->pci = format("%04x:%02x:%02x.%x", (unsigned)property(properties, "domain"), (unsigned)(location >> 8) & 0xff,
-                          (unsigned)(location >> 3) & 0x1f, (unsigned)location & 7);
+        gpu->pci = format("%04x:%02x:%02x.%x", (unsigned)property(properties, "domain"),
+                          (unsigned)(location >> 8) & 0xff, (unsigned)(location >> 3) & 0x1f,
+                          (unsigned)location & 7);
     gpu->location = (unsigned)location;
     gpu->device_id = (unsigned)property(properties, "device_id");
     /* Kernels before 5.14 do not give the target. */
     unsigned target = (unsigned)property(properties, "gfx_target_version");
-    gpu->gfx = target ? gfx_name(target / 10000 % 100, target / 100 % 100, target % 100) : chip_gfx(gpu->device_id);
+    gpu->gfx =
+        target ? gfx_name(target / 10000 % 100, target / 100 % 100, target % 100) : chip_gfx(gpu->device_id);
     uint64_t simds_per_unit = property(properties, "simd_per_cu");
     gpu->compute_units = simds_per_unit ? property(properties, "simd_count") / simds_per_unit : 0;
     gpu->vram_bytes = memory_size(sys, node);
@@ -77,7 +86,8 @@ static void read_node(const struct sys *sys, const char *node, unsigned number, 
         /* The device cgroup hides a GPU's description, and never a CPU's. */
         gpu.read_error = error;
     } else if (!find_property(properties, "simd_count", &simds)) {
-        texts_add(&facts->kfd.damaged, format("%s/properties: %s", node, error ? strerror(error) : "it has no simd_count"));
+        texts_add(&facts->kfd.damaged,
+                  format("%s/properties: %s", node, error ? strerror(error) : "it has no simd_count"));
         return;
     } else if (simds == 0) {
         return;
@@ -102,14 +112,16 @@ static void relate(struct gpu *gpu, const struct facts *facts)
     while (gpu->physical < gpu->index && !same_physical_gpu(gpu, &facts->gpus.items[gpu->physical]))
         gpu->physical++;
     EACH (card, facts->cards)
-        if (card->vendor == PCI_VENDOR_AMD && pci_same_slot(card->pci, gpu->pci) && (!gpu->card || text_is(card->pci, gpu->pci)))
+        if (card->vendor == PCI_VENDOR_AMD && pci_same_slot(card->pci, gpu->pci) &&
+            (!gpu->card || text_is(card->pci, gpu->pci)))
             gpu->card = card;
     gpu->name = product_name(gpu->device_id, gpu->card ? gpu->card->revision : -1, gpu->gfx);
 }
 
 void probe_topology(const struct sys *sys, struct facts *facts)
 {
-    static const char *const places[] = {"/sys/class/kfd/kfd/topology/nodes", "/sys/devices/virtual/kfd/kfd/topology/nodes"};
+    static const char *const places[] = {"/sys/class/kfd/kfd/topology/nodes",
+                                         "/sys/devices/virtual/kfd/kfd/topology/nodes"};
     for (size_t i = 0; i < LENGTH(places) && !facts->kfd.present; i++) {
         struct texts names = sys_list(sys, places[i]);
         facts->kfd.present = names.count > 0;

@@ -6,7 +6,9 @@
 #include <string.h>
 
 /* Far above what any worker sends. */
-enum { MOST_MESSAGES = 100000 };
+enum {
+    MOST_MESSAGES = 100000
+};
 
 void transcript_output(struct transcript *transcript, const char *bytes, size_t length)
 {

@@ -4,7 +4,11 @@
 
 #include "doctor/probe/task.h"
 
-enum { OUTPUT_HEAD = 3 << 10, OUTPUT_TAIL = 5 << 10, LONGEST_MESSAGE = 256 << 10 };
+enum {
+    OUTPUT_HEAD = 3 << 10,
+    OUTPUT_TAIL = 5 << 10,
+    LONGEST_MESSAGE = 256 << 10
+};
 
 struct transcript {
     struct job *job;

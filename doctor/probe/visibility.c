@@ -28,7 +28,8 @@ static struct positions accessible(struct facts *facts)
     return positions;
 }
 
-static struct positions apply(struct mask *mask, struct selection (*select)(const char *, const uint64_t *, size_t),
+static struct positions apply(struct mask *mask,
+                              struct selection (*select)(const char *, const uint64_t *, size_t),
                               struct positions offered, const struct gpus *gpus)
 {
     mask->before = mask->after = offered.count;

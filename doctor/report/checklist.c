@@ -3,15 +3,23 @@
 
 #include <string.h>
 
-enum { GROUP_WIDTH = 8, ID_WIDTH = 19, EVIDENCE_INDENT = 10, SHOWN_OUTPUT_LINES = 2 };
+enum {
+    GROUP_WIDTH = 8,
+    ID_WIDTH = 19,
+    EVIDENCE_INDENT = 10,
+    SHOWN_OUTPUT_LINES = 2
+};
 
 static const char *mark(const struct result *result)
 {
     static const struct {
         const char *word;
         enum colour colour;
-    } marks[] = {[STATUS_PASS] = {"ok   ", GREEN}, [STATUS_WARN] = {"WARN ", YELLOW}, [STATUS_FAIL] = {"FAIL ", RED},
-                 [STATUS_SKIP] = {"-    ", DIM}, [STATUS_ERROR] = {"ERROR", RED}};
+    } marks[] = {[STATUS_PASS] = {"ok   ", GREEN},
+                 [STATUS_WARN] = {"WARN ", YELLOW},
+                 [STATUS_FAIL] = {"FAIL ", RED},
+                 [STATUS_SKIP] = {"-    ", DIM},
+                 [STATUS_ERROR] = {"ERROR", RED}};
     if (result->inconclusive)
         return painted(YELLOW, "?    ");
     if (result->unofficial && result->status == STATUS_PASS)
@@ -33,7 +41,8 @@ void print_full_checklist(const struct diagnosis *diagnosis)
 {
     EACH (result, diagnosis->results) {
         print_line(result, result->check->id, ID_WIDTH,
-                   among_several_gpus(result) ? format("GPU %zu: %s", result->gpu->index, result->summary) : result->summary);
+                   among_several_gpus(result) ? format("GPU %zu: %s", result->gpu->index, result->summary)
+                                              : result->summary);
         EACH (line, result->evidence)
             print_hanging(format("%*s", EVIDENCE_INDENT, ""), *line);
     }
@@ -41,7 +50,8 @@ void print_full_checklist(const struct diagnosis *diagnosis)
 
 static bool stands_out(const struct result *result)
 {
-    return result->inconclusive || result->unofficial || (result->status != STATUS_PASS && result->status != STATUS_SKIP);
+    return result->inconclusive || result->unofficial ||
+           (result->status != STATUS_PASS && result->status != STATUS_SKIP);
 }
 
 static bool alike(const struct result *a, const struct result *b)
@@ -65,7 +75,8 @@ static void print_notable(struct results results, const struct result *result)
     size_t count = result->status == STATUS_FAIL ? result->evidence.count : 0;
     for (size_t i = count > SHOWN_OUTPUT_LINES ? count - SHOWN_OUTPUT_LINES : 0; i < count; i++)
         if (text_starts(result->evidence.items[i], "output: "))
-            print_hanging(format("%*s> ", GROUP_WIDTH + 9, ""), result->evidence.items[i] + strlen("output: "));
+            print_hanging(format("%*s> ", GROUP_WIDTH + 9, ""),
+                          result->evidence.items[i] + strlen("output: "));
 }
 
 /* The line of a group in which nothing stands out. Gives false if none of it ran or has anything to say. */
@@ -75,7 +86,8 @@ static bool print_quiet_group(const struct diagnosis *diagnosis, const char *gro
     struct texts listed = {0};
     EACH (result, diagnosis->results) {
         unsigned flags = result->check->flags;
-        if (!text_is(result->check->group, group) || !(flags & (HEADLINE | LISTED)) || result->blocked_by || result->not_asked)
+        if (!text_is(result->check->group, group) || !(flags & (HEADLINE | LISTED)) || result->blocked_by ||
+            result->not_asked)
             continue;
         if (result->status == STATUS_SKIP && (flags & QUIET))
             continue;
@@ -86,7 +98,8 @@ static bool print_quiet_group(const struct diagnosis *diagnosis, const char *gro
     }
     if (!headline)
         return false;
-    const char *text = listed.count ? format("right values from %s", texts_join(listed, ", ")) : headline->summary;
+    const char *text =
+        listed.count ? format("right values from %s", texts_join(listed, ", ")) : headline->summary;
     if (among_several_gpus(headline) && facts_visible(diagnosis->facts) > 1)
         text = format("%s, on %s", text, text_count(facts_visible(diagnosis->facts), "GPU"));
     print_line(headline, group, GROUP_WIDTH, text);
@@ -97,7 +110,8 @@ static bool print_group(const struct diagnosis *diagnosis, const char *group)
 {
     bool troubled = false;
     EACH (result, diagnosis->results)
-        troubled |= text_is(result->check->group, group) && stands_out(result) && result->status != STATUS_PASS &&
+        troubled |= text_is(result->check->group, group) && stands_out(result) &&
+                    result->status != STATUS_PASS &&
                     (result->status != STATUS_WARN || (result->check->flags & HEADLINE));
     bool printed = troubled || print_quiet_group(diagnosis, group);
     EACH (result, diagnosis->results)
@@ -126,5 +140,6 @@ void print_short_checklist(const struct diagnosis *diagnosis)
         if (!print_group(diagnosis, *group) && !is_quiet(*group))
             texts_add(&not_run, *group);
     if (not_run.count)
-        print_line(&(struct result){.status = STATUS_SKIP}, "Not run", GROUP_WIDTH, texts_join(not_run, ", "));
+        print_line(&(struct result){.status = STATUS_SKIP}, "Not run", GROUP_WIDTH,
+                   texts_join(not_run, ", "));
 }

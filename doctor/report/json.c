@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { SCHEMA_VERSION = 1 };
+enum {
+    SCHEMA_VERSION = 1
+};
 
 static json_t *seconds_json(double seconds)
 {
@@ -14,28 +16,33 @@ static json_t *health_json(const struct health *health)
 {
     if (!health->read)
         return json_null();
-    return json_pack("{so so so so so}", "vram_used_bytes", json_known(health->used_bytes), "celsius", json_known(health->celsius),
-                     "uncorrectable_errors", health->counts_errors ? json_integer((json_int_t)health->uncorrectable) : json_null(),
-                     "pcie_lanes", json_known(health->lanes), "pcie_max_lanes", json_known(health->most_lanes));
+    return json_pack("{so so so so so}", "vram_used_bytes", json_known(health->used_bytes), "celsius",
+                     json_known(health->celsius), "uncorrectable_errors",
+                     health->counts_errors ? json_integer((json_int_t)health->uncorrectable) : json_null(),
+                     "pcie_lanes", json_known(health->lanes), "pcie_max_lanes",
+                     json_known(health->most_lanes));
 }
 
 static json_t *gpu_json(const struct gpu *gpu)
 {
     bool described = !gpu->read_error;
-    return json_pack("{so so so so so sb so so so so so so}", "pci", json_text(gpu->pci), "name", json_text(gpu->name), "gfx",
-                     json_text(gpu->gfx), "compute_units", json_known(gpu->compute_units), "vram_bytes",
-                     json_known(gpu->vram_bytes), "visible", gpu->visible, "hip_ordinal",
-                     gpu->visible ? json_integer((json_int_t)gpu->ordinal) : json_null(), "hip_target",
-                     json_text(gpu->hip_target), "device_id", json_text(gpu->device_id ? format("0x%04x", gpu->device_id) : NULL),
-                     "physical_gpu", described ? json_integer((json_int_t)gpu->physical) : json_null(), "integrated",
-                     gpu->gfx ? json_boolean(gpu->integrated) : json_null(), "health", health_json(&gpu->health));
+    return json_pack(
+        "{so so so so so sb so so so so so so}", "pci", json_text(gpu->pci), "name", json_text(gpu->name),
+        "gfx", json_text(gpu->gfx), "compute_units", json_known(gpu->compute_units), "vram_bytes",
+        json_known(gpu->vram_bytes), "visible", gpu->visible, "hip_ordinal",
+        gpu->visible ? json_integer((json_int_t)gpu->ordinal) : json_null(), "hip_target",
+        json_text(gpu->hip_target), "device_id",
+        json_text(gpu->device_id ? format("0x%04x", gpu->device_id) : NULL), "physical_gpu",
+        described ? json_integer((json_int_t)gpu->physical) : json_null(), "integrated",
+        gpu->gfx ? json_boolean(gpu->integrated) : json_null(), "health", health_json(&gpu->health));
 }
 
 json_t *fix_json(struct fix fix)
 {
     if (!fix.summary)
         return json_null();
-    return json_pack("{so so so}", "summary", json_text(fix.summary), "commands", json_texts(fix.commands), "verify", json_text(fix.verify));
+    return json_pack("{so so so}", "summary", json_text(fix.summary), "commands", json_texts(fix.commands),
+                     "verify", json_text(fix.verify));
 }
 
 static json_t *cause_json(const struct result *result)
@@ -45,19 +52,21 @@ static json_t *cause_json(const struct result *result)
 
 static json_t *result_json(const struct result *result)
 {
-    return json_pack("{ss ss ss so so so so so so so}", "id", result->check->id, "status", status_name(result->status), "scope",
-                     scope_name(result->cause ? result->cause->scope : result->check->scope), "device",
-                     result->gpu ? json_integer((json_int_t)result->gpu->index) : json_null(), "summary",
-                     json_text(result->summary), "cause", cause_json(result), "evidence", json_texts(result->evidence), "fix",
-                     fix_json(result->fix), "blocked_by", json_text(result->blocked_by), "seconds",
-                     result->seconds > 0 ? seconds_json(result->seconds) : json_null());
+    return json_pack(
+        "{ss ss ss so so so so so so so}", "id", result->check->id, "status", status_name(result->status),
+        "scope", scope_name(result->cause ? result->cause->scope : result->check->scope), "device",
+        result->gpu ? json_integer((json_int_t)result->gpu->index) : json_null(), "summary",
+        json_text(result->summary), "cause", cause_json(result), "evidence", json_texts(result->evidence),
+        "fix", fix_json(result->fix), "blocked_by", json_text(result->blocked_by), "seconds",
+        result->seconds > 0 ? seconds_json(result->seconds) : json_null());
 }
 
 static json_t *rocm_json(const struct rocm *rocm)
 {
     if (!rocm->hip)
         return json_null();
-    return json_pack("{so so so}", "path", json_text(rocm->prefix), "version", json_text(version_text(rocm->version)), "hip_library", json_text(rocm->hip));
+    return json_pack("{so so so}", "path", json_text(rocm->prefix), "version",
+                     json_text(version_text(rocm->version)), "hip_library", json_text(rocm->hip));
 }
 
 json_t *diagnosis_json(const struct diagnosis *diagnosis)
@@ -70,15 +79,16 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
     json_t *checks = json_array();
     EACH (result, diagnosis->results)
         json_array_append_new(checks, result_json(result));
-    json_t *host = json_pack("{so so so}", "name", json_text(facts->host), "kernel", json_text(facts->kernel), "situations",
-                             json_texts(situation_names(facts->process.situation)));
-    json_t *driver = json_pack("{so so}", "version", json_text(version_text(facts->module.version)), "kfd_version",
-                               json_text(version_text(facts->kfd.version)));
-    return json_pack("{ss so ss ss so s{ss so so} so so so so}", "tool_version", XLR_VERSION, "host", host, "source",
-                     facts->settings.sysroot ? "recording" : "live", "level", level_name(facts->settings.level), "seconds",
-                     seconds_json(diagnosis->seconds), "verdict", "status", verdict->status, "cause", cause_json(verdict->culprit),
-                     "summary", json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm), "gpus", gpus,
-                     "checks", checks);
+    json_t *host = json_pack("{so so so}", "name", json_text(facts->host), "kernel", json_text(facts->kernel),
+                             "situations", json_texts(situation_names(facts->process.situation)));
+    json_t *driver = json_pack("{so so}", "version", json_text(version_text(facts->module.version)),
+                               "kfd_version", json_text(version_text(facts->kfd.version)));
+    return json_pack("{ss so ss ss so s{ss so so} so so so so}", "tool_version", XLR_VERSION, "host", host,
+                     "source", facts->settings.sysroot ? "recording" : "live", "level",
+                     level_name(facts->settings.level), "seconds", seconds_json(diagnosis->seconds),
+                     "verdict", "status", verdict->status, "cause", cause_json(verdict->culprit), "summary",
+                     json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm), "gpus",
+                     gpus, "checks", checks);
 }
 
 void print_document(json_t *body)

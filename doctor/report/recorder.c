@@ -78,7 +78,8 @@ void recorder_start(struct recorder *recorder, const char *folder, struct sys *s
     struct stat status;
     if (mkdir(folder, 0777) != 0 && errno != EEXIST)
         recorder->problem = format("cannot make the folder %s: %s", folder, strerror(errno));
-    else if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || sys_list(&(struct sys){0}, folder).count)
+    else if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode) ||
+             sys_list(&(struct sys){0}, folder).count)
         recorder->problem = format("%s exists and is not an empty folder; name a new one", folder);
     sys->witness = witness;
     sys->context = recorder;
@@ -93,8 +94,10 @@ static void add_node(struct recorder *recorder, json_t *nodes, const struct node
     json_t *entry = json_pack("{ss* ss*}", "error", node->error ? errno_name(node->error) : NULL, "map_error",
                               node->map_error ? errno_name(node->map_error) : NULL);
     if (node->has_owner)
-        json_object_update_new(entry, json_pack("{sI sI ss ss* sb}", "uid", (json_int_t)node->uid, "gid", (json_int_t)node->gid, "mode",
-                                                format("%04o", node->mode), "group", scrub_group(node->group), "caller_is_member", node->caller_is_member));
+        json_object_update_new(entry, json_pack("{sI sI ss ss* sb}", "uid", (json_int_t)node->uid, "gid",
+                                                (json_int_t)node->gid, "mode", format("%04o", node->mode),
+                                                "group", scrub_group(node->group), "caller_is_member",
+                                                node->caller_is_member));
     json_object_set_new(nodes, node->path, entry);
 }
 
@@ -108,10 +111,13 @@ void recorder_finish(struct recorder *recorder, const struct facts *facts)
     json_t *gids = json_array();
     EACH (gid, facts->process.gids)
         json_array_append_new(gids, json_integer(strtoll(*gid, NULL, 10)));
-    json_t *manifest = json_pack("{si ss so so so so so so so so}", "format", SYS_MANIFEST_FORMAT, "tool_version", XLR_VERSION, "rocm_version",
-                                 json_text(version_text(facts->rocm.version)), "kfd_version", json_text(version_text(facts->kfd.version)), "uid",
-                                 facts->process.known ? json_integer(facts->process.uid) : json_null(), "gids", gids, "shm_bytes",
-                                 json_known(facts->shm_bytes), "variables", recorder->variables, "nodes", nodes, "errors", recorder->errors);
+    json_t *manifest =
+        json_pack("{si ss so so so so so so so so}", "format", SYS_MANIFEST_FORMAT, "tool_version",
+                  XLR_VERSION, "rocm_version", json_text(version_text(facts->rocm.version)), "kfd_version",
+                  json_text(version_text(facts->kfd.version)), "uid",
+                  facts->process.known ? json_integer(facts->process.uid) : json_null(), "gids", gids,
+                  "shm_bytes", json_known(facts->shm_bytes), "variables", recorder->variables, "nodes", nodes,
+                  "errors", recorder->errors);
     char *text = json_dumps(manifest, JSON_INDENT(2));
     write_file(recorder, "/" SYS_MANIFEST, text);
     free(text);

@@ -10,8 +10,8 @@
 
 #define HEX "0123456789abcdef"
 
-/* Replaces each hex digit through a random table that depends on the digits before it. Ids that began alike still
- * do, so a shortened UUID in a variable selects the same GPUs. The tables are never stored. */
+/* Replaces each hex digit through a random table that depends on the digits before it. Ids that began alike
+ * still do, so a shortened UUID in a variable selects the same GPUs. The tables are never stored. */
 static const char *disguise_hex(const char *digits)
 {
     struct shift {
@@ -42,7 +42,8 @@ static const char *scrub_property(const char *line)
 {
     struct texts words = text_words(line);
     uint64_t id = 0;
-    bool serial = words.count == 2 && (text_is(words.items[0], "unique_id") || text_is(words.items[0], "hive_id"));
+    bool serial =
+        words.count == 2 && (text_is(words.items[0], "unique_id") || text_is(words.items[0], "hive_id"));
     if (!serial || !text_number(words.items[1], 10, &id) || id == 0)
         return line;
     text_number(disguise_hex(format("%016" PRIx64, id)), 16, &id);
@@ -58,7 +59,8 @@ static bool matches_any(const char *text, const char *patterns)
     return false;
 }
 
-/* Of these files, only the lines or words that match are kept. Any other that is read holds a number or a state. */
+/* Of these files, only the lines or words that match are kept. Any other that is read holds a number or a
+ * state. */
 static const struct {
     const char *paths;
     char separator;

@@ -6,7 +6,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { NARROWEST_TEXT = 30, WIDEST_LINE = 120 };
+enum {
+    NARROWEST_TEXT = 30,
+    WIDEST_LINE = 120
+};
 
 static bool is_terminal(int fd)
 {

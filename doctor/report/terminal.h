@@ -4,7 +4,13 @@
 
 #include "doctor/base/text.h"
 
-enum colour { BOLD = 1, DIM = 2, RED = 31, GREEN = 32, YELLOW = 33 };
+enum colour {
+    BOLD = 1,
+    DIM = 2,
+    RED = 31,
+    GREEN = 32,
+    YELLOW = 33
+};
 
 /* For standard output, honouring NO_COLOR. */
 const char *painted(enum colour colour, const char *text);

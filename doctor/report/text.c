@@ -28,13 +28,15 @@ static void print_verdict(const struct diagnosis *diagnosis)
     for (char *letter = word; *letter; letter++)
         *letter = (char)(*letter == '_' ? ' ' : toupper((unsigned char)*letter));
     putchar('\n');
-    print_hanging(format("%s: ", painted(BOLD, painted(colours[verdict->exit_status], word))), verdict->summary);
+    print_hanging(format("%s: ", painted(BOLD, painted(colours[verdict->exit_status], word))),
+                  verdict->summary);
 }
 
 /* Commands are never wrapped, so that they can be copied. */
 static void print_fix(const struct result *result)
 {
-    printf("\n%s\n", painted(BOLD, format("%s (%s)", result->status == STATUS_WARN ? "Warning" : "Fix", result->cause->id)));
+    printf("\n%s\n", painted(BOLD, format("%s (%s)", result->status == STATUS_WARN ? "Warning" : "Fix",
+                                          result->cause->id)));
     print_hanging("  ", result->cause->explanation);
     print_hanging("  ", result->fix.summary);
     EACH (command, result->fix.commands)
@@ -50,7 +52,8 @@ static void print_fixes(const struct diagnosis *diagnosis)
     struct texts shown = {0};
     for (size_t i = 0; i < LENGTH(order); i++)
         EACH (result, diagnosis->results)
-            if (result->status == order[i] && result->cause && (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, result->cause->id)) {
+            if (result->status == order[i] && result->cause &&
+                (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, result->cause->id)) {
                 texts_add(&shown, result->cause->id);
                 print_fix(result);
             }

@@ -9,7 +9,9 @@
 
 static xlr_error *open_gpu(const struct work *work, const char *ordinal, xlr_device **device)
 {
-    return *device ? NULL : xlr_device_open(xlr_registry_find(work->registry, "rocm"), strtoul(ordinal, NULL, 10), device);
+    return *device ? NULL
+                   : xlr_device_open(xlr_registry_find(work->registry, "rocm"), strtoul(ordinal, NULL, 10),
+                                     device);
 }
 
 void work_peers(const struct work *work)

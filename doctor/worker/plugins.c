@@ -8,16 +8,18 @@ void work_load(const struct work *work)
     xlr_state state = xlr_plugin_state(plugin);
     /* Asking HIP for its version would start the GPUs. */
     const char *version = xlr_plugin_kind(plugin) == XLR_KIND_PLATFORM ? NULL : xlr_plugin_version(plugin);
-    send_result(NULL, json_pack("{si so so so}", "state", (int)state, "message", json_text(xlr_plugin_reason(plugin)),
-                                "library", json_text(xlr_plugin_library(plugin)), "version", json_text(version)));
+    send_result(NULL, json_pack("{si so so so}", "state", (int)state, "message",
+                                json_text(xlr_plugin_reason(plugin)), "library",
+                                json_text(xlr_plugin_library(plugin)), "version", json_text(version)));
 }
 
 static json_t *device_json(const xlr_device_info *info)
 {
-    static const char *const types[] = {[XLR_DEVICE_CPU] = "cpu", [XLR_DEVICE_GPU] = "gpu", [XLR_DEVICE_OTHER] = "other"};
-    return json_pack("{so so so ss so so}", "name", json_text(info->name), "target", json_text(info->target), "pci",
-                     json_text(info->pci), "type", types[info->type], "compute_units", json_known(info->compute_units),
-                     "memory_bytes", json_known(info->memory_bytes));
+    static const char *const types[] = {
+        [XLR_DEVICE_CPU] = "cpu", [XLR_DEVICE_GPU] = "gpu", [XLR_DEVICE_OTHER] = "other"};
+    return json_pack("{so so so ss so so}", "name", json_text(info->name), "target", json_text(info->target),
+                     "pci", json_text(info->pci), "type", types[info->type], "compute_units",
+                     json_known(info->compute_units), "memory_bytes", json_known(info->memory_bytes));
 }
 
 void work_devices(const struct work *work)

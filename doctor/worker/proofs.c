@@ -11,7 +11,8 @@ struct bench {
     xlr_module *module;
 };
 
-/* The subject is the GPU's ordinal among all; where the doctor has hidden the others, it is the only one left. */
+/* The subject is the GPU's ordinal among all; where the doctor has hidden the others, it is the only one
+ * left. */
 static xlr_error *open_subject(const struct work *work, xlr_device **device)
 {
     xlr_plugin *rocm = xlr_registry_find(work->registry, "rocm");
@@ -39,9 +40,9 @@ uint32_t fresh_seed(void)
 json_t *tally_json(const struct tally *tally, uint32_t seed)
 {
     /* json_real gives NULL for what JSON cannot hold, and "o*" then leaves the member out. */
-    return json_pack("{sI sI sI so* so* sI}", "compared", (json_int_t)tally->compared, "wrong", (json_int_t)tally->wrong,
-                     "first_wrong", (json_int_t)tally->first_wrong, "got", json_real(tally->got), "expected",
-                     json_real(tally->expected), "seed", (json_int_t)seed);
+    return json_pack("{sI sI sI so* so* sI}", "compared", (json_int_t)tally->compared, "wrong",
+                     (json_int_t)tally->wrong, "first_wrong", (json_int_t)tally->first_wrong, "got",
+                     json_real(tally->got), "expected", json_real(tally->expected), "seed", (json_int_t)seed);
 }
 
 /* Gives whether the values were right. */

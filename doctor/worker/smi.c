@@ -1,12 +1,21 @@
-/* Reads the GPUs' health through rocm_smi (rocm_smi.h), or amd-smi (amdsmi.h), which replaces it in ROCm 10.1.
- * A reading that a GPU does not offer is left out. */
+/* Reads the GPUs' health through rocm_smi (rocm_smi.h), or amd-smi (amdsmi.h), which replaces it in
+ * ROCm 10.1. A reading that a GPU does not offer is left out. */
 #include "doctor/worker/verbs.h"
 
 #include <stdlib.h>
 
 /* The same in both libraries. */
-enum { MEMORY_VRAM = 0, SENSOR_EDGE = 0, SENSOR_JUNCTION = 1, TEMPERATURE_NOW = 0, TEMPERATURE_CRITICAL = 5, BLOCK_UMC = 1 };
-enum { MOST_HANDLES = 256 };
+enum {
+    MEMORY_VRAM = 0,
+    SENSOR_EDGE = 0,
+    SENSOR_JUNCTION = 1,
+    TEMPERATURE_NOW = 0,
+    TEMPERATURE_CRITICAL = 5,
+    BLOCK_UMC = 1
+};
+enum {
+    MOST_HANDLES = 256
+};
 
 /* The calls that differ only in their prefix. A GPU is an index in one library and a pointer in the other. */
 struct readers {
@@ -26,8 +35,10 @@ static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per
     json_t *gpu = json_object();
     uint64_t value = 0;
     if (CALL(api, address, handle, &value) == 0)
-        json_object_set_new(gpu, "pci", json_sprintf("%04x:%02x:%02x.%x", (unsigned)(value >> 32), (unsigned)(value >> 8) & 0xff,
-                                                     (unsigned)(value >> 3) & 0x1f, (unsigned)value & 7));
+        json_object_set_new(gpu, "pci",
+                            json_sprintf("%04x:%02x:%02x.%x", (unsigned)(value >> 32),
+                                         (unsigned)(value >> 8) & 0xff, (unsigned)(value >> 3) & 0x1f,
+                                         (unsigned)value & 7));
     if (CALL(api, memory_used, handle, MEMORY_VRAM, &value) == 0)
         set_number(gpu, "used_bytes", value);
     /* Each sensor has its own limit. Recent Instinct GPUs have none at the edge. */
@@ -52,16 +63,21 @@ struct rsmi {
     int (*rsmi_dev_pci_bandwidth_get)(uint32_t gpu, uint32_t *table);
     struct readers readers;
 };
-#define RSMI_SYMBOLS                                                                                             \
-    "rsmi_init rsmi_num_monitor_devices rsmi_dev_pci_bandwidth_get rsmi_dev_pci_id_get rsmi_dev_memory_usage_get " \
+#define RSMI_SYMBOLS                                                                     \
+    "rsmi_init rsmi_num_monitor_devices rsmi_dev_pci_bandwidth_get rsmi_dev_pci_id_get " \
+    "rsmi_dev_memory_usage_get "                                                         \
     "rsmi_dev_temp_metric_get rsmi_dev_ecc_count_get"
 
-/* The widest of the link's power states, which is what the slot allows. In 32-bit words, rsmi_pcie_bandwidth_t
- * has its lanes from word 66; from ROCm 6, which added a field and a state, from word 70. The words between are
- * zero in both, so reading from the first finds either. */
+/* The widest of the link's power states, which is what the slot allows. In 32-bit words,
+ * rsmi_pcie_bandwidth_t has its lanes from word 66; from ROCm 6, which added a field and a state, from
+ * word 70. The words between are zero in both, so reading from the first finds either. */
 static uint32_t widest_state(const struct rsmi *api, uint32_t gpu)
 {
-    enum { FIRST_LANES = 66, END_OF_LANES = 103, WIDEST_LINK = 32 };
+    enum {
+        FIRST_LANES = 66,
+        END_OF_LANES = 103,
+        WIDEST_LINK = 32
+    };
     _Alignas(uint64_t) uint32_t table[256] = {0};
     uint32_t widest = 0;
     if (CALL(api, rsmi_dev_pci_bandwidth_get, gpu, table) == 0)
@@ -98,17 +114,22 @@ struct amdsmi {
     int (*amdsmi_get_pcie_info)(uintptr_t gpu, uint16_t *info);
     struct readers readers;
 };
-#define AMDSMI_SYMBOLS                                                                                          \
-    "amdsmi_init amdsmi_get_socket_handles amdsmi_get_processor_handles amdsmi_get_pcie_info "                  \
+#define AMDSMI_SYMBOLS                                                                         \
+    "amdsmi_init amdsmi_get_socket_handles amdsmi_get_processor_handles amdsmi_get_pcie_info " \
     "amdsmi_get_gpu_bdf_id amdsmi_get_gpu_memory_usage amdsmi_get_temp_metric amdsmi_get_gpu_ecc_count"
 
 static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
 {
     /* In 16-bit words of amdsmi_pcie_info_t. An unknown width is 0xffff. */
-    enum { MOST_LANES = 0, LANES = 48, UNKNOWN = 0xffff };
+    enum {
+        MOST_LANES = 0,
+        LANES = 48,
+        UNKNOWN = 0xffff
+    };
     json_t *gpu = read_gpu(&api->readers, handle, 1);
     _Alignas(uint64_t) uint16_t info[1024] = {0};
-    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN && info[MOST_LANES] != UNKNOWN) {
+    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN &&
+        info[MOST_LANES] != UNKNOWN) {
         set_number(gpu, "lanes", info[LANES]);
         set_number(gpu, "most_lanes", info[MOST_LANES]);
     }
@@ -117,7 +138,9 @@ static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
 
 static void read_amdsmi(const char *path)
 {
-    enum { INIT_AMD_GPUS = 2 };
+    enum {
+        INIT_AMD_GPUS = 2
+    };
     struct amdsmi api;
     if (!open_library(path, AMDSMI_SYMBOLS, &api))
         return;

@@ -4,7 +4,8 @@
 
 static json_t *gpu_json(uint32_t location, uint32_t device_id, uint32_t compute_units)
 {
-    return json_pack("{sI sI sI}", "location", (json_int_t)location, "device_id", (json_int_t)device_id, "compute_units", (json_int_t)compute_units);
+    return json_pack("{sI sI sI}", "location", (json_int_t)location, "device_id", (json_int_t)device_id,
+                     "compute_units", (json_int_t)compute_units);
 }
 
 struct hsakmt {
@@ -15,8 +16,8 @@ struct hsakmt {
 };
 #define HSAKMT_SYMBOLS "hsaKmtOpenKFD hsaKmtGetVersion hsaKmtAcquireSystemProperties hsaKmtGetNodeProperties"
 
-/* The start of HsaNodeProperties. Late in ROCm 6 a field was inserted before the PCI ids, so they are at either
- * of two places, and the vendor's number shows which. */
+/* The start of HsaNodeProperties. Late in ROCm 6 a field was inserted before the PCI ids, so they are at
+ * either of two places, and the vendor's number shows which. */
 struct node_properties {
     uint32_t cpu_cores, simds, before_simds_per_cu[13], simds_per_cu, before_ids[2];
     uint32_t ids[3]; /* the vendor and the device in one word, then the location */
@@ -25,7 +26,9 @@ struct node_properties {
 
 static json_t *node_json(const struct node_properties *node)
 {
-    enum { VENDOR_AMD = 0x1002 };
+    enum {
+        VENDOR_AMD = 0x1002
+    };
     const uint32_t *ids = (node->ids[0] & 0xffff) == VENDOR_AMD ? node->ids : node->ids + 1;
     return gpu_json(ids[1], ids[0] >> 16, node->simds / node->simds_per_cu);
 }
@@ -51,7 +54,8 @@ void work_hsakmt(const struct work *work)
     if (status)
         send_failure(XLR_VENDOR_ERROR, "libhsakmt returned status %d", status);
     else
-        send_result(NULL, json_pack("{ss ss so}", "layer", "hsakmt", "kfd_version", format("%u.%u", version[0], version[1]), "gpus", gpus));
+        send_result(NULL, json_pack("{ss ss so}", "layer", "hsakmt", "kfd_version",
+                                    format("%u.%u", version[0], version[1]), "gpus", gpus));
 }
 
 struct rocr {
@@ -62,7 +66,13 @@ struct rocr {
 };
 #define ROCR_SYMBOLS "hsa_init hsa_iterate_agents hsa_agent_get_info"
 
-enum { AGENT_DEVICE = 17, AGENT_CHIP_ID = 0xa000, AGENT_COMPUTE_UNITS = 0xa002, AGENT_BDF = 0xa006, DEVICE_GPU = 1 };
+enum {
+    AGENT_DEVICE = 17,
+    AGENT_CHIP_ID = 0xa000,
+    AGENT_COMPUTE_UNITS = 0xa002,
+    AGENT_BDF = 0xa006,
+    DEVICE_GPU = 1
+};
 
 static uint32_t attribute(const struct rocr *api, uint64_t agent, int which)
 {
@@ -74,7 +84,9 @@ static int add_agent(uint64_t agent, void *context)
 {
     struct rocr *api = context;
     if (attribute(api, agent, AGENT_DEVICE) == DEVICE_GPU)
-        json_array_append_new(api->gpus, gpu_json(attribute(api, agent, AGENT_BDF), attribute(api, agent, AGENT_CHIP_ID), attribute(api, agent, AGENT_COMPUTE_UNITS)));
+        json_array_append_new(api->gpus,
+                              gpu_json(attribute(api, agent, AGENT_BDF), attribute(api, agent, AGENT_CHIP_ID),
+                                       attribute(api, agent, AGENT_COMPUTE_UNITS)));
     return 0;
 }
 

@@ -19,8 +19,8 @@ bool send_result(xlr_error *error, json_t *data);
 /* A result for a failure outside libxlr. */
 PRINTF(2) void send_failure(xlr_code code, const char *message, ...);
 
-/* For libraries that are no plugins. Fills `api`, a struct of function pointers, with the symbols named in the
- * space-separated list, in their order. On failure it sends the result and gives false. */
+/* For libraries that are no plugins. Fills `api`, a struct of function pointers, with the symbols named in
+ * the space-separated list, in their order. On failure it sends the result and gives false. */
 bool open_library(const char *path, const char *symbols, void *api);
 /* Announces a call, then makes it. */
 #define CALL(api, function, ...) (send_step(#function), (api)->function(__VA_ARGS__))

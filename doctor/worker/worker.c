@@ -17,7 +17,9 @@ static const struct {
     const char *name;
     void (*run)(const struct work *work);
 } VERBS[] = {
-    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm}, {"conv", work_conv}, {"peers", work_peers}, {"ipc", work_ipc}, {"hsakmt", work_hsakmt}, {"rocr", work_rocr}, {"smi", work_smi},
+    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm},
+    {"conv", work_conv}, {"peers", work_peers},     {"ipc", work_ipc},         {"hsakmt", work_hsakmt},
+    {"rocr", work_rocr}, {"smi", work_smi},
 };
 
 static void send_event(const char *event, json_t *message)
@@ -52,8 +54,9 @@ bool send_result(xlr_error *error, json_t *data)
     json_t *message = data ? data : json_object();
     bool succeeded = !error;
     if (error)
-        json_object_update_new(message, json_pack("{si si so}", "code", (int)xlr_error_code(error), "vendor_code",
-                                                  xlr_error_vendor_code(error), "message", json_text(xlr_error_message(error))));
+        json_object_update_new(message, json_pack("{si si so}", "code", (int)xlr_error_code(error),
+                                                  "vendor_code", xlr_error_vendor_code(error), "message",
+                                                  json_text(xlr_error_message(error))));
     xlr_error_free(error);
     send_event("result", message);
     return succeeded;
@@ -101,17 +104,25 @@ static bool settle_in(const char *parent)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* What a library prints just before it aborts is the best evidence there is. */
     setvbuf(stdout, NULL, _IONBF, 0);
-    return text_is(parent, format("%ld", (long)getppid())) && fcntl(WORKER_MESSAGE_FD, F_SETFD, FD_CLOEXEC) == 0;
+    return text_is(parent, format("%ld", (long)getppid())) &&
+           fcntl(WORKER_MESSAGE_FD, F_SETFD, FD_CLOEXEC) == 0;
 }
 
 int worker_main(int argc, char **argv)
 {
-    enum { PARENT, ROCM, VERB, SUBJECT, COUNT };
+    enum {
+        PARENT,
+        ROCM,
+        VERB,
+        SUBJECT,
+        COUNT
+    };
     for (size_t i = 0; argc == COUNT && i < LENGTH(VERBS); i++) {
         if (!text_is(argv[VERB], VERBS[i].name) || !settle_in(argv[PARENT]))
             continue;
         struct work work = {.subject = argv[SUBJECT]};
-        xlr_options options = {.size = sizeof options, .rocm_path = text_or(argv[ROCM], NULL), .trace = trace};
+        xlr_options options = {
+            .size = sizeof options, .rocm_path = text_or(argv[ROCM], NULL), .trace = trace};
         xlr_error *error = xlr_registry_create(&options, &work.registry);
         if (error) {
             fprintf(stderr, "%s\n", xlr_error_message(error));

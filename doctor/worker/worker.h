@@ -7,11 +7,9 @@
  *
  *   verb     subject   tasks                 more in the result
  *   load     plugin    load                  state, library; version, except for a platform
- *   devices  platform  devices               version, devices: [{name, target, pci, type, compute_units, memory_bytes}]
- *   kernels  ordinal   each of SMOKE_PROOFS  the tally, seed, code_object
- *                      memory                free_bytes
- *   gemm     ordinal   gemm                  the tally, seed
- *   conv     ordinal   conv, conv_tuned      the tally, seed
+ *   devices  platform  devices               version, devices: [{name, target, pci, type, compute_units,
+ * memory_bytes}] kernels  ordinal   each of SMOKE_PROOFS  the tally, seed, code_object memory free_bytes gemm
+ * ordinal   gemm                  the tally, seed conv     ordinal   conv, conv_tuned      the tally, seed
  *   peers    ordinals  FROM>TO for each pair the tally, seed
  *   ipc      ordinals  ipc                   the tally, seed
  *   hsakmt   library   thunk                 layer, kfd_version, gpus: [{location, device_id, compute_units}]
@@ -22,7 +20,9 @@
 #define DOCTOR_WORKER_WORKER_H
 
 #define WORKER_COMMAND "__worker"
-enum { WORKER_MESSAGE_FD = 3 };
+enum {
+    WORKER_MESSAGE_FD = 3
+};
 
 /* Takes the arguments that follow WORKER_COMMAND. Returns only if they are wrong. */
 int worker_main(int argc, char **argv);

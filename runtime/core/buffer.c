@@ -2,7 +2,8 @@
 #include "core/core.h"
 
 /* Allocates, or with a handle imports. */
-static xlr_error *make_buffer(xlr_device *device, size_t bytes, const xlr_ipc_handle *handle, xlr_buffer **buffer)
+static xlr_error *make_buffer(xlr_device *device, size_t bytes, const xlr_ipc_handle *handle,
+                              xlr_buffer **buffer)
 {
     if (bytes == 0)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "a buffer needs at least one byte");
@@ -10,8 +11,10 @@ static xlr_error *make_buffer(xlr_device *device, size_t bytes, const xlr_ipc_ha
     if (!made)
         return xlri_no_memory();
     *made = (xlr_buffer){.device = device, .bytes = bytes, .imported = handle};
-    xlr_error *error = handle ? XLR_DISPATCH(device->plugin, device->ops, import_memory, device->handle, handle, &made->memory)
-                              : XLR_DISPATCH(device->plugin, device->ops, allocate, device->handle, bytes, &made->memory);
+    xlr_error *error =
+        handle
+            ? XLR_DISPATCH(device->plugin, device->ops, import_memory, device->handle, handle, &made->memory)
+            : XLR_DISPATCH(device->plugin, device->ops, allocate, device->handle, bytes, &made->memory);
     if (error)
         free(made);
     else
@@ -55,8 +58,8 @@ xlr_error *xlri_buffer_check(const xlr_buffer *buffer, const xlr_device *device,
     if (buffer->device != device)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s is on another device", what);
     if (offset > buffer->bytes || bytes > buffer->bytes - offset)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s has %zu bytes, too few for %zu at offset %zu", what,
-                         buffer->bytes, bytes, offset);
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s has %zu bytes, too few for %zu at offset %zu",
+                         what, buffer->bytes, bytes, offset);
     return NULL;
 }
 
@@ -82,7 +85,8 @@ xlr_error *xlr_buffer_read(xlr_buffer *from, size_t offset, void *to, size_t byt
     return XLR_DISPATCH(device->plugin, device->ops, read, device->handle, from->memory, offset, to, bytes);
 }
 
-xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, size_t from_offset, size_t bytes)
+xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, size_t from_offset,
+                           size_t bytes)
 {
     XLR_REQUIRE(to);
     XLR_REQUIRE(from);
@@ -96,9 +100,10 @@ xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, s
     if (bytes == 0)
         return NULL;
     if (from->device != device)
-        return XLR_DISPATCH(device->plugin, device->ops, copy_peer, device->handle, to->memory, to_offset, from->device->handle, from->memory, from_offset, bytes);
-    return XLR_DISPATCH(device->plugin, device->ops, copy, device->handle, to->memory, to_offset, from->memory,
-                        from_offset, bytes);
+        return XLR_DISPATCH(device->plugin, device->ops, copy_peer, device->handle, to->memory, to_offset,
+                            from->device->handle, from->memory, from_offset, bytes);
+    return XLR_DISPATCH(device->plugin, device->ops, copy, device->handle, to->memory, to_offset,
+                        from->memory, from_offset, bytes);
 }
 
 xlr_error *xlr_buffer_export(xlr_buffer *buffer, xlr_ipc_handle *handle)

@@ -15,7 +15,8 @@ static xlr_error *choose(const xlr_device *device, xlr_kind kind, xlr_plugin **c
             refused = *chosen;
     }
     if (!refused)
-        return xlri_fail(XLR_UNIMPLEMENTED, 0, "the %s platform has no %s plugin", platform, xlr_kind_name(kind));
+        return xlri_fail(XLR_UNIMPLEMENTED, 0, "the %s platform has no %s plugin", platform,
+                         xlr_kind_name(kind));
     *chosen = refused;
     return xlri_plugin_require(refused);
 }
@@ -34,8 +35,8 @@ xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, struct xlri_cont
     if (!made)
         return xlri_no_memory();
     /* Both tables begin with `create` and `destroy`, so either member of the union serves. */
-    xlr_error *error =
-        XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops, device->handle, &made->handle);
+    xlr_error *error = XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops,
+                                    device->handle, &made->handle);
     if (error) {
         free(made);
         return error;
@@ -75,12 +76,14 @@ xlr_error *xlri_tensor_check(const struct xlri_context *context, const xlr_buffe
                              const uint32_t shape[4], const char *what)
 {
     if (type != XLR_F32)
-        return xlri_fail(XLR_UNIMPLEMENTED, 0, "libxlr %s does not know element type %d", XLR_VERSION, (int)type);
+        return xlri_fail(XLR_UNIMPLEMENTED, 0, "libxlr %s does not know element type %d", XLR_VERSION,
+                         (int)type);
     uint64_t elements = 1;
     for (int axis = 0; axis < 4; axis++) {
         elements *= shape[axis];
         if (elements == 0 || elements > INT32_MAX)
-            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s must have between 1 and %d elements", what, INT32_MAX);
+            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s must have between 1 and %d elements", what,
+                             INT32_MAX);
     }
     return xlri_buffer_check(buffer, context->device, 0, (size_t)elements * sizeof(float), what);
 }

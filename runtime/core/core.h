@@ -41,17 +41,18 @@ struct xlr_buffer {
     bool imported;
 };
 
-#define XLR_REQUIRE(argument)                                                                     \
-    do {                                                                                          \
-        if (!(argument))                                                                          \
-            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s: `%s` is NULL", __func__, #argument);   \
+#define XLR_REQUIRE(argument)                                                                   \
+    do {                                                                                        \
+        if (!(argument))                                                                        \
+            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s: `%s` is NULL", __func__, #argument); \
     } while (0)
 
 /* Calls an operation of a plugin's table, or reports that the plugin lacks it. */
 #define XLR_DISPATCH(plugin, table, operation, ...) \
     ((table)->operation ? (table)->operation(__VA_ARGS__) : xlri_unimplemented(plugin, #operation))
 
-__attribute__((returns_nonnull)) xlr_error *xlri_unimplemented(const xlr_plugin *plugin, const char *operation);
+__attribute__((returns_nonnull))
+xlr_error *xlri_unimplemented(const xlr_plugin *plugin, const char *operation);
 
 /* Loads the plugin; an error if it is then not registered. */
 xlr_error *xlri_plugin_require(xlr_plugin *plugin);

@@ -29,7 +29,8 @@ static xlr_error *import_conv(const xlr_conv2d *conv, xlr_conv2d *ours, uint32_t
             return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the convolution's %s is zero or too large", name);
         uint64_t reach = ((uint64_t)(ours->filter[axis] - 1) * ours->dilation[axis]) + 1;
         if (reach > padded)
-            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the filter's %s exceeds that of the padded input", name);
+            return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the filter's %s exceeds that of the padded input",
+                             name);
         output[axis] = (uint32_t)((padded - reach) / ours->stride[axis]) + 1;
     }
     return NULL;
@@ -49,12 +50,16 @@ xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, x
     xlr_conv2d c;
     uint32_t output[2] = {0};
     XLR_TRY(import_conv(conv, &c, output));
-    XLR_TRY(xlri_tensor_check(context, x, c.type, (uint32_t[]){c.batch, c.in_channels, c.input[0], c.input[1]}, "x"));
-    XLR_TRY(xlri_tensor_check(context, w, c.type, (uint32_t[]){c.out_channels, c.in_channels, c.filter[0], c.filter[1]}, "w"));
-    XLR_TRY(xlri_tensor_check(context, y, c.type, (uint32_t[]){c.batch, c.out_channels, output[0], output[1]}, "y"));
+    XLR_TRY(xlri_tensor_check(context, x, c.type,
+                              (uint32_t[]){c.batch, c.in_channels, c.input[0], c.input[1]}, "x"));
+    XLR_TRY(xlri_tensor_check(context, w, c.type,
+                              (uint32_t[]){c.out_channels, c.in_channels, c.filter[0], c.filter[1]}, "w"));
+    XLR_TRY(xlri_tensor_check(context, y, c.type, (uint32_t[]){c.batch, c.out_channels, output[0], output[1]},
+                              "y"));
     if (y == x || y == w)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "y may not be x or w");
     XLR_TRY(xlri_context_enter(context));
-    return xlri_context_leave(context, XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, conv2d,
-                                                    context->handle, &c, output, x->memory, w->memory, y->memory));
+    return xlri_context_leave(context,
+                              XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, conv2d,
+                                           context->handle, &c, output, x->memory, w->memory, y->memory));
 }

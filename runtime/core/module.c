@@ -13,7 +13,8 @@ xlr_error *xlr_module_load(xlr_device *device, const xlr_program *program, xlr_m
     *module = NULL;
     XLR_REQUIRE(device);
     xlr_program ours;
-    XLR_TRY(xlri_import(&ours, sizeof ours, program, XLR_SIZE_THROUGH(xlr_program, object_count), "xlr_program"));
+    XLR_TRY(
+        xlri_import(&ours, sizeof ours, program, XLR_SIZE_THROUGH(xlr_program, object_count), "xlr_program"));
     for (size_t i = 0; i < ours.object_count; i++)
         if (!ours.objects || !ours.objects[i].target || !ours.objects[i].data)
             return xlri_fail(XLR_INVALID_ARGUMENT, 0, "code object %zu lacks its target or its data", i);
@@ -21,8 +22,8 @@ xlr_error *xlr_module_load(xlr_device *device, const xlr_program *program, xlr_m
     if (!made)
         return xlri_no_memory();
     made->device = device;
-    xlr_error *error =
-        XLR_DISPATCH(device->plugin, device->ops, load_module, device->handle, &ours, &made->handle, &made->target);
+    xlr_error *error = XLR_DISPATCH(device->plugin, device->ops, load_module, device->handle, &ours,
+                                    &made->handle, &made->target);
     if (error)
         free(made);
     else
@@ -49,7 +50,8 @@ static xlr_error *lower(const xlr_device *device, const xlr_arg *arg, size_t ind
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "argument %zu is a buffer of another device", index);
     if (!arg->buffer && (!arg->value || arg->bytes == 0))
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "argument %zu is neither a buffer nor a value", index);
-    *value = arg->buffer ? (xlr_arg){.value = (const void *)&arg->buffer->memory, .bytes = sizeof(void *)} : *arg;
+    *value =
+        arg->buffer ? (xlr_arg){.value = (const void *)&arg->buffer->memory, .bytes = sizeof(void *)} : *arg;
     return NULL;
 }
 

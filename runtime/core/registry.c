@@ -86,7 +86,7 @@ xlr_error *xlr_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc)
         return xlri_no_memory();
     plugin->host = (xlr_host){.size = sizeof(xlr_host),
                               .rocm_path = registry->rocm_path,
-                              .fail = xlri_fail,
+                              .error = xlri_fail,
                               .trace = host_trace,
                               .identify = host_identify};
     plugin->registry = registry;

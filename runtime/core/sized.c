@@ -8,7 +8,9 @@ xlr_error *xlri_import(void *ours, size_t our_size, const void *theirs, size_t l
     if (!theirs)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the %s is NULL", what);
     size_t size = *(const size_t *)theirs;
-    enum { LARGEST_PLAUSIBLE = 4096 };
+    enum {
+        LARGEST_PLAUSIBLE = 4096
+    };
     if (size < least || size > LARGEST_PLAUSIBLE)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s.size is %zu: set it to sizeof(%s)", what, size, what);
     for (size_t i = our_size; i < size; i++)
@@ -22,5 +24,6 @@ xlr_error *xlri_import(void *ours, size_t our_size, const void *theirs, size_t l
 
 xlr_error *xlri_unimplemented(const xlr_plugin *plugin, const char *operation)
 {
-    return xlri_fail(XLR_UNIMPLEMENTED, 0, "the %s plugin does not implement %s", plugin->desc.name, operation);
+    return xlri_fail(XLR_UNIMPLEMENTED, 0, "the %s plugin does not implement %s", plugin->desc.name,
+                     operation);
 }

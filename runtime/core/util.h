@@ -12,11 +12,11 @@
 #define XLR_SIZE_THROUGH(type, field) (offsetof(type, field) + sizeof(((type *)0)->field))
 
 /* Returns the error of `call`, if it gives one. */
-#define XLR_TRY(call)                    \
-    do {                                 \
-        xlr_error *try_error_ = (call);  \
-        if (try_error_)                  \
-            return try_error_;           \
+#define XLR_TRY(call)                   \
+    do {                                \
+        xlr_error *try_error_ = (call); \
+        if (try_error_)                 \
+            return try_error_;          \
     } while (0)
 
 static inline void xlri_auto_free(void *pointer)

@@ -17,7 +17,8 @@ static xlr_error *resolve(struct xlri_vendor *vendor, const char *path, const st
     }
     if (complete)
         return NULL;
-    return vendor->host->fail(XLR_MISSING_SYMBOL, 0, "%s lacks %s", path, missing ? missing : "entry points");
+    return vendor->host->error(XLR_MISSING_SYMBOL, 0, "%s lacks %s", path,
+                               missing ? missing : "entry points");
 }
 
 xlr_error *xlri_vendor_open(const xlr_host *host, const char *path, const struct xlri_symbol *symbols,

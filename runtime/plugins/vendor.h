@@ -24,8 +24,8 @@ struct xlri_symbol {
     ((api)->vendor.host->trace((api)->vendor.host, #function), (api)->function(__VA_ARGS__))
 
 /* Allocates a vendor's struct of `size` bytes, to free(), and fills it from the library at `path`. `symbols`
- * ends with an empty entry. An error names every missing symbol. The library is never closed: vendors' threads
- * and exit handlers outlive their last call. */
+ * ends with an empty entry. An error names every missing symbol. The library is never closed: vendors'
+ * threads and exit handlers outlive their last call. */
 xlr_error *xlri_vendor_open(const xlr_host *host, const char *path, const struct xlri_symbol *symbols,
                             size_t size, void **api);
 

@@ -20,11 +20,12 @@ typedef struct xlr_host xlr_host;
 struct xlr_host {
     size_t size;
     const char *rocm_path; /* from xlr_options, or NULL */
-    xlr_error *(*fail)(xlr_code code, int vendor_code, const char *format, ...)
+    xlr_error *(*error)(xlr_code code, int vendor_code, const char *format, ...)
         __attribute__((format(printf, 3, 4)));
     /* Announces the vendor call that comes next. */
     void (*trace)(const xlr_host *host, const char *call);
-    /* Records, during `load` or `describe`, the vendor's library and its version. Copies both; NULL changes nothing. */
+    /* Records, during `load` or `describe`, the vendor's library and its version. Copies both; NULL changes
+     * nothing. */
     void (*identify)(const xlr_host *host, const char *library, const char *version);
 };
 
@@ -42,13 +43,15 @@ typedef struct xlr_platform_ops {
     void (*release)(void *device, void *memory);
     xlr_error *(*write)(void *device, void *to, size_t offset, const void *from, size_t bytes);
     xlr_error *(*read)(void *device, void *from, size_t offset, void *to, size_t bytes);
-    xlr_error *(*copy)(void *device, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes);
+    xlr_error *(*copy)(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+                       size_t bytes);
     xlr_error *(*load_module)(void *device, const xlr_program *program, void **module, const char **target);
     void (*unload_module)(void *device, void *module);
     /* Each argument comes as a value; that of a buffer is the handle that `allocate` gave. */
     xlr_error *(*launch)(void *device, void *module, const xlr_launch *launch);
     xlr_error *(*free_memory)(void *device, uint64_t *bytes);
-    xlr_error *(*copy_peer)(void *to_device, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes);
+    xlr_error *(*copy_peer)(void *to_device, void *to, size_t to_offset, void *from_device, void *from,
+                            size_t from_offset, size_t bytes);
     /* These two leave the handle's `bytes` to the core. */
     xlr_error *(*export_memory)(void *device, void *memory, xlr_ipc_handle *handle);
     xlr_error *(*import_memory)(void *device, const xlr_ipc_handle *handle, void **memory);

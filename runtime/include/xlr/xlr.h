@@ -143,8 +143,8 @@ XLR_MUST_USE xlr_error *xlr_buffer_write(xlr_buffer *to, size_t offset, const vo
 XLR_MUST_USE xlr_error *xlr_buffer_read(xlr_buffer *from, size_t offset, void *to, size_t bytes);
 /* Between two different buffers: of one device, or on rocm of any two. A copy between devices goes straight
  * from one to the other where they allow it, and is complete on return. */
-XLR_MUST_USE xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, size_t from_offset,
-                                        size_t bytes);
+XLR_MUST_USE xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from,
+                                        size_t from_offset, size_t bytes);
 
 /* Names a buffer to another process on the same machine, for as long as the buffer exists. */
 typedef struct xlr_ipc_handle {
@@ -154,7 +154,8 @@ typedef struct xlr_ipc_handle {
 
 XLR_MUST_USE xlr_error *xlr_buffer_export(xlr_buffer *buffer, xlr_ipc_handle *handle);
 /* Destroying the imported buffer leaves the exported one as it is. */
-XLR_MUST_USE xlr_error *xlr_buffer_import(xlr_device *device, const xlr_ipc_handle *handle, xlr_buffer **buffer);
+XLR_MUST_USE xlr_error *xlr_buffer_import(xlr_device *device, const xlr_ipc_handle *handle,
+                                          xlr_buffer **buffer);
 
 /* ---- Kernels ---- */
 
@@ -218,7 +219,8 @@ typedef struct xlr_gemm {
 } xlr_gemm;
 
 /* Cross-correlation of x [batch, in_channels, height, width] with w [out_channels, in_channels, filter
- * height, filter width] into y [batch, out_channels, output height, output width]. Pairs are height, width. */
+ * height, filter width] into y [batch, out_channels, output height, output width]. Pairs are height, width.
+ */
 typedef struct xlr_conv2d {
     size_t size;
     xlr_type type;

@@ -52,7 +52,8 @@ static xlr_error *read_memory(void *device, void *from, size_t offset, void *to,
     return write_memory(device, to, 0, (char *)from + offset, bytes);
 }
 
-static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes)
+static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+                              size_t bytes)
 {
     return write_memory(device, to, to_offset, (char *)from + from_offset, bytes);
 }

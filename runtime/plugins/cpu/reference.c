@@ -27,7 +27,8 @@ static xlr_error *gemm(void *handle, const xlr_gemm *shape, void *a_memory, void
 }
 
 /* One output value, from all channels of one image and one filter. */
-static float window_sum(const xlr_conv2d *conv, const float *image, const float *filter, int64_t row, int64_t column)
+static float window_sum(const xlr_conv2d *conv, const float *image, const float *filter, int64_t row,
+                        int64_t column)
 {
     const int64_t height = conv->input[0];
     const int64_t width = conv->input[1];
@@ -43,7 +44,8 @@ static float window_sum(const xlr_conv2d *conv, const float *image, const float 
     return (float)sum;
 }
 
-static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w, void *y)
+static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w,
+                         void *y)
 {
     (void)handle;
     const size_t image_size = (size_t)conv->in_channels * conv->input[0] * conv->input[1];
@@ -53,7 +55,8 @@ static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t ou
         for (size_t filter = 0; filter < conv->out_channels; filter++)
             for (uint32_t row = 0; row < output[0]; row++)
                 for (uint32_t column = 0; column < output[1]; column++)
-                    *out++ = window_sum(conv, (float *)x + (image * image_size), (float *)w + (filter * filter_size), row, column);
+                    *out++ = window_sum(conv, (float *)x + (image * image_size),
+                                        (float *)w + (filter * filter_size), row, column);
     return NULL;
 }
 

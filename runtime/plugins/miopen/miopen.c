@@ -28,8 +28,8 @@ xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int sta
     if (status == 0)
         return NULL;
     const char *name = api->miopenGetErrorString ? api->miopenGetErrorString(status) : NULL;
-    return api->vendor.host->fail(status == MIOPEN_ALLOCATION_FAILED ? XLR_OUT_OF_MEMORY : XLR_VENDOR_ERROR, status,
-                                  "%s returned %s (%d)", call, name ? name : "an error", status);
+    return api->vendor.host->error(status == MIOPEN_ALLOCATION_FAILED ? XLR_OUT_OF_MEMORY : XLR_VENDOR_ERROR,
+                                   status, "%s returned %s (%d)", call, name ? name : "an error", status);
 }
 
 static xlr_error *locate(const xlr_host *host, char **path)
@@ -71,7 +71,8 @@ static void destroy(void *handle)
     free(dnn);
 }
 
-static const xlr_dnn_ops OPS = {.size = sizeof OPS, .create = create, .destroy = destroy, .conv2d = xlri_miopen_conv2d};
+static const xlr_dnn_ops OPS = {
+    .size = sizeof OPS, .create = create, .destroy = destroy, .conv2d = xlri_miopen_conv2d};
 
 const xlr_plugin_desc xlri_miopen_plugin = {
     .size = sizeof(xlr_plugin_desc),

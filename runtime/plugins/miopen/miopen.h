@@ -4,9 +4,15 @@
 
 #include "plugins/vendor.h"
 
-enum { MIOPEN_ALLOCATION_FAILED = 4 };
-enum { MIOPEN_FLOAT = 1 };
-enum { MIOPEN_CONVOLUTION = 0 };
+enum {
+    MIOPEN_ALLOCATION_FAILED = 4
+};
+enum {
+    MIOPEN_FLOAT = 1
+};
+enum {
+    MIOPEN_CONVOLUTION = 0
+};
 
 /* miopenConvAlgoPerf_t */
 struct miopen_algorithm {
@@ -26,18 +32,18 @@ struct miopen {
     int (*miopenSet4dTensorDescriptor)(void *tensor, int type, int n, int c, int h, int w);
     int (*miopenDestroyTensorDescriptor)(void *tensor);
     int (*miopenCreateConvolutionDescriptor)(void **conv);
-    int (*miopenInitConvolutionDescriptor)(void *conv, int mode, int pad_h, int pad_w, int stride_h, int stride_w,
-                                           int dilation_h, int dilation_w);
+    int (*miopenInitConvolutionDescriptor)(void *conv, int mode, int pad_h, int pad_w, int stride_h,
+                                           int stride_w, int dilation_h, int dilation_w);
     int (*miopenDestroyConvolutionDescriptor)(void *conv);
     int (*miopenConvolutionForwardGetWorkSpaceSize)(void *handle, void *w_desc, void *x_desc, void *conv,
                                                     void *y_desc, size_t *bytes);
     int (*miopenFindConvolutionForwardAlgorithm)(void *handle, void *x_desc, const void *x, void *w_desc,
                                                  const void *w, void *conv, void *y_desc, void *y, int wanted,
-                                                 int *found, struct miopen_algorithm *algorithms, void *workspace,
-                                                 size_t workspace_bytes, bool exhaustive);
-    int (*miopenConvolutionForward)(void *handle, const void *alpha, void *x_desc, const void *x, void *w_desc,
-                                    const void *w, void *conv, int algorithm, const void *beta, void *y_desc,
-                                    void *y, void *workspace, size_t workspace_bytes);
+                                                 int *found, struct miopen_algorithm *algorithms,
+                                                 void *workspace, size_t workspace_bytes, bool exhaustive);
+    int (*miopenConvolutionForward)(void *handle, const void *alpha, void *x_desc, const void *x,
+                                    void *w_desc, const void *w, void *conv, int algorithm, const void *beta,
+                                    void *y_desc, void *y, void *workspace, size_t workspace_bytes);
 };
 
 /* The plugin's handle on one device. */
@@ -48,9 +54,11 @@ struct miopen_dnn {
     void *device;
 };
 
-#define MIOPEN_CALL(api, function, ...) xlri_miopen_check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
+#define MIOPEN_CALL(api, function, ...) \
+    xlri_miopen_check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
 xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int status);
 
-xlr_error *xlri_miopen_conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w, void *y);
+xlr_error *xlri_miopen_conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x,
+                              void *w, void *y);
 
 #endif

@@ -5,7 +5,9 @@
 #define LIBRARY "libOpenCL.so.1"
 
 /* CL_PLATFORM_NOT_FOUND_KHR: a loader without any driver. */
-enum { NO_PLATFORM = -1001 };
+enum {
+    NO_PLATFORM = -1001
+};
 
 #define OPENCL_SYMBOL(function) XLR_SYMBOL(struct opencl, function),
 static const struct xlri_symbol SYMBOLS[] = {OPENCL_FUNCTIONS(OPENCL_SYMBOL){0}};
@@ -15,11 +17,12 @@ xlr_error *xlri_opencl_check(const struct opencl *api, const char *call, cl_int 
     if (status == CL_SUCCESS)
         return NULL;
     xlr_code code = XLR_VENDOR_ERROR;
-    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY || status == CL_INVALID_BUFFER_SIZE)
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+        status == CL_INVALID_BUFFER_SIZE)
         code = XLR_OUT_OF_MEMORY;
     else if (status == CL_INVALID_KERNEL_NAME)
         code = XLR_NOT_FOUND;
-    return api->vendor.host->fail(code, status, "%s returned OpenCL error %d", call, status);
+    return api->vendor.host->error(code, status, "%s returned OpenCL error %d", call, status);
 }
 
 xlr_error *xlri_opencl_load(const xlr_host *host, void **state)
@@ -29,20 +32,21 @@ xlr_error *xlri_opencl_load(const xlr_host *host, void **state)
     if (xlr_error_code(error) == XLR_LOAD_FAILED &&
         strncmp(xlr_error_message(error), LIBRARY ":", strlen(LIBRARY ":")) == 0) {
         xlr_error_free(error);
-        return host->fail(XLR_NOT_FOUND, 0, "the dynamic loader finds no %s", LIBRARY);
+        return host->error(XLR_NOT_FOUND, 0, "the dynamic loader finds no %s", LIBRARY);
     }
     return error;
 }
 
 /* A driver that cannot list its devices is passed over, so that it does not hide those of the others. */
-static void add_devices(const struct opencl *api, cl_platform_id platform, size_t ordinal, cl_device_id *device,
-                        size_t *count)
+static void add_devices(const struct opencl *api, cl_platform_id platform, size_t ordinal,
+                        cl_device_id *device, size_t *count)
 {
     cl_uint found = 0;
     if (XLR_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, 0, NULL, &found) != CL_SUCCESS || !found)
         return;
     XLR_AUTO_FREE cl_device_id *devices = (cl_device_id *)calloc(found, sizeof(cl_device_id));
-    if (!devices || XLR_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, found, devices, NULL) != CL_SUCCESS)
+    if (!devices ||
+        XLR_CALL(api, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, found, devices, NULL) != CL_SUCCESS)
         return;
     if (ordinal >= *count && ordinal - *count < found)
         *device = devices[ordinal - *count];

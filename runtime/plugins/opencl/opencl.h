@@ -7,12 +7,15 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define OPENCL_FUNCTIONS(X) \
-    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) X(clCreateContext) X(clReleaseContext) \
-    X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFinish) X(clCreateBuffer) X(clReleaseMemObject) \
-    X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) X(clEnqueueCopyBuffer) X(clCreateProgramWithSource) \
-    X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) \
-    X(clEnqueueNDRangeKernel) X(clReleaseKernel)
+#define OPENCL_FUNCTIONS(X)                                                                                \
+    X(clGetPlatformIDs)                                                                                    \
+    X(clGetDeviceIDs)                                                                                      \
+    X(clGetDeviceInfo)                                                                                     \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFinish)    \
+        X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)             \
+            X(clEnqueueCopyBuffer) X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) \
+                X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)          \
+                    X(clReleaseKernel)
 
 struct opencl {
     struct xlri_vendor vendor;
@@ -21,7 +24,8 @@ struct opencl {
 #undef OPENCL_POINTER
 };
 
-#define OPENCL_CALL(api, function, ...) xlri_opencl_check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
+#define OPENCL_CALL(api, function, ...) \
+    xlri_opencl_check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
 xlr_error *xlri_opencl_check(const struct opencl *api, const char *call, cl_int status);
 
 /* Gives a struct opencl. */

@@ -104,19 +104,23 @@ static void release(void *handle, void *memory)
 static xlr_error *write_memory(void *handle, void *to, size_t offset, const void *from, size_t bytes)
 {
     const struct device *device = handle;
-    return OPENCL_CALL(device->api, clEnqueueWriteBuffer, device->queue, to, CL_TRUE, offset, bytes, from, 0, NULL, NULL);
+    return OPENCL_CALL(device->api, clEnqueueWriteBuffer, device->queue, to, CL_TRUE, offset, bytes, from, 0,
+                       NULL, NULL);
 }
 
 static xlr_error *read_memory(void *handle, void *from, size_t offset, void *to, size_t bytes)
 {
     const struct device *device = handle;
-    return OPENCL_CALL(device->api, clEnqueueReadBuffer, device->queue, from, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
+    return OPENCL_CALL(device->api, clEnqueueReadBuffer, device->queue, from, CL_TRUE, offset, bytes, to, 0,
+                       NULL, NULL);
 }
 
-static xlr_error *copy_memory(void *handle, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes)
+static xlr_error *copy_memory(void *handle, void *to, size_t to_offset, void *from, size_t from_offset,
+                              size_t bytes)
 {
     const struct device *device = handle;
-    return OPENCL_CALL(device->api, clEnqueueCopyBuffer, device->queue, from, to, from_offset, to_offset, bytes, 0, NULL, NULL);
+    return OPENCL_CALL(device->api, clEnqueueCopyBuffer, device->queue, from, to, from_offset, to_offset,
+                       bytes, 0, NULL, NULL);
 }
 
 static xlr_error *build_failure(const struct device *device, cl_program program, cl_int status)
@@ -128,7 +132,8 @@ static xlr_error *build_failure(const struct device *device, cl_program program,
     if (!log)
         return xlri_no_memory();
     XLR_CALL(api, clGetProgramBuildInfo, program, device->id, CL_PROGRAM_BUILD_LOG, length, log, NULL);
-    return api->vendor.host->fail(XLR_VENDOR_ERROR, status, "clBuildProgram returned OpenCL error %d: %s", status, log);
+    return api->vendor.host->error(XLR_VENDOR_ERROR, status, "clBuildProgram returned OpenCL error %d: %s",
+                                   status, log);
 }
 
 static void unload_module(void *handle, void *module)
@@ -142,7 +147,7 @@ static xlr_error *load_module(void *handle, const xlr_program *program, void **m
     const struct opencl *api = device->api;
     const char *source = program->source;
     if (!source)
-        return api->vendor.host->fail(XLR_NO_CODE, 0, "the opencl platform needs the program's source");
+        return api->vendor.host->error(XLR_NO_CODE, 0, "the opencl platform needs the program's source");
     cl_int status = CL_SUCCESS;
     *target = NULL;
     *module = XLR_CALL(api, clCreateProgramWithSource, device->context, 1, &source, NULL, &status);
@@ -158,14 +163,16 @@ static xlr_error *load_module(void *handle, const xlr_program *program, void **m
 static xlr_error *enqueue(const struct device *device, cl_kernel kernel, const xlr_launch *launch)
 {
     for (size_t i = 0; i < launch->arg_count; i++)
-        XLR_TRY(OPENCL_CALL(device->api, clSetKernelArg, kernel, (cl_uint)i, launch->args[i].bytes, launch->args[i].value));
+        XLR_TRY(OPENCL_CALL(device->api, clSetKernelArg, kernel, (cl_uint)i, launch->args[i].bytes,
+                            launch->args[i].value));
     size_t global[3];
     size_t local[3];
     for (int axis = 0; axis < 3; axis++) {
         local[axis] = launch->group_size[axis];
         global[axis] = local[axis] * launch->groups[axis];
     }
-    return OPENCL_CALL(device->api, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, global, local, 0, NULL, NULL);
+    return OPENCL_CALL(device->api, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, global, local, 0,
+                       NULL, NULL);
 }
 
 /* A cl_kernel holds its arguments, so threads cannot share one: each launch makes its own. */

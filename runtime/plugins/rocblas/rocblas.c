@@ -26,8 +26,8 @@ static xlr_error *check(const struct rocblas *api, const char *call, int status)
     if (status == 0)
         return NULL;
     const char *name = api->rocblas_status_to_string ? api->rocblas_status_to_string(status) : NULL;
-    return api->vendor.host->fail(status == ROCBLAS_MEMORY_ERROR ? XLR_OUT_OF_MEMORY : XLR_VENDOR_ERROR, status,
-                                  "%s returned %s (%d)", call, name ? name : "an error", status);
+    return api->vendor.host->error(status == ROCBLAS_MEMORY_ERROR ? XLR_OUT_OF_MEMORY : XLR_VENDOR_ERROR,
+                                   status, "%s returned %s (%d)", call, name ? name : "an error", status);
 }
 
 static xlr_error *locate(const xlr_host *host, char **path)

@@ -4,8 +4,13 @@
 
 #include "plugins/vendor.h"
 
-enum { ROCBLAS_MEMORY_ERROR = 5 };
-enum { ROCBLAS_AS_IS = 111, ROCBLAS_TRANSPOSED = 112 };
+enum {
+    ROCBLAS_MEMORY_ERROR = 5
+};
+enum {
+    ROCBLAS_AS_IS = 111,
+    ROCBLAS_TRANSPOSED = 112
+};
 
 struct rocblas {
     struct xlri_vendor vendor;
@@ -13,8 +18,9 @@ struct rocblas {
     const char *(*rocblas_status_to_string)(int status);
     int (*rocblas_create_handle)(void **handle);
     int (*rocblas_destroy_handle)(void *handle);
-    int (*rocblas_sgemm)(void *handle, int operation_a, int operation_b, int m, int n, int k, const float *alpha,
-                         const float *a, int lda, const float *b, int ldb, const float *beta, float *c, int ldc);
+    int (*rocblas_sgemm)(void *handle, int operation_a, int operation_b, int m, int n, int k,
+                         const float *alpha, const float *a, int lda, const float *b, int ldb,
+                         const float *beta, float *c, int ldc);
 };
 
 #endif

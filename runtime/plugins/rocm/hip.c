@@ -38,7 +38,9 @@ struct layout {
 };
 static const struct layout LAYOUT_R0000 = {256, 336, 364, 368, 372, 396};
 static const struct layout LAYOUT_R0600 = {288, 388, 592, 584, 588, 1160};
-enum { PROPERTIES_ROOM = 4096 };
+enum {
+    PROPERTIES_ROOM = 4096
+};
 
 xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
 {
@@ -52,7 +54,8 @@ xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
     else if (status == HIP_NOT_FOUND)
         code = XLR_NOT_FOUND;
     const char *name = hip->hipGetErrorName ? hip->hipGetErrorName(status) : NULL;
-    return hip->vendor.host->fail(code, status, "%s returned %s (%d)", call, name ? name : "an error", status);
+    return hip->vendor.host->error(code, status, "%s returned %s (%d)", call, name ? name : "an error",
+                                   status);
 }
 
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path)
@@ -68,7 +71,7 @@ xlr_error *xlri_hip_load(const xlr_host *host, void **state)
     struct hip *hip = *state;
     if (!hip->hipGetDeviceProperties && !hip->hipGetDevicePropertiesR0600) {
         free(hip);
-        return host->fail(XLR_MISSING_SYMBOL, 0, "%s lacks hipGetDeviceProperties", path);
+        return host->error(XLR_MISSING_SYMBOL, 0, "%s lacks hipGetDeviceProperties", path);
     }
     return NULL;
 }
@@ -115,5 +118,6 @@ xlr_error *xlri_hip_open_client(const xlr_host *host, const char *stem, const st
     if (!theirs || !hip || theirs == dlsym(hip, "hipMalloc") || !dladdr(theirs, &other))
         return NULL;
     free(*api);
-    return host->fail(XLR_INCOMPATIBLE, 0, "%s uses %s, but the HIP in use is %s", path, other.dli_fname, hip_path);
+    return host->error(XLR_INCOMPATIBLE, 0, "%s uses %s, but the HIP in use is %s", path, other.dli_fname,
+                       hip_path);
 }

@@ -14,9 +14,16 @@ enum {
     HIP_NOT_FOUND = 500,
 };
 
-enum { HIP_HOST_TO_DEVICE = 1, HIP_DEVICE_TO_HOST = 2, HIP_DEVICE_TO_DEVICE = 3 };
+enum {
+    HIP_HOST_TO_DEVICE = 1,
+    HIP_DEVICE_TO_HOST = 2,
+    HIP_DEVICE_TO_DEVICE = 3
+};
 
-enum { HIP_PEER_ACCESS_ALREADY_ENABLED = 704, HIP_IPC_LAZY_PEER_ACCESS = 1 };
+enum {
+    HIP_PEER_ACCESS_ALREADY_ENABLED = 704,
+    HIP_IPC_LAZY_PEER_ACCESS = 1
+};
 
 struct hip_ipc_handle {
     char bytes[64];
@@ -50,7 +57,9 @@ struct hip {
     int (*hipIpcCloseMemHandle)(void *memory);
 };
 
-enum { HIP_NAME_BYTES = 256 };
+enum {
+    HIP_NAME_BYTES = 256
+};
 
 /* What we use of hipDeviceProp_t. */
 struct hip_properties {
@@ -64,8 +73,9 @@ struct hip_properties {
 /* Makes a call and turns its status into an error. */
 #define HIP_CALL(hip, function, ...) xlri_hip_check(hip, #function, XLR_CALL(hip, function, __VA_ARGS__))
 /* The same for an optional entry point. */
-#define HIP_CALL_IF_PRESENT(hip, function, ...) \
-    ((hip)->function ? HIP_CALL(hip, function, __VA_ARGS__) : xlri_fail(XLR_UNIMPLEMENTED, 0, "this HIP lacks " #function))
+#define HIP_CALL_IF_PRESENT(hip, function, ...)             \
+    ((hip)->function ? HIP_CALL(hip, function, __VA_ARGS__) \
+                     : xlri_fail(XLR_UNIMPLEMENTED, 0, "this HIP lacks " #function))
 xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status);
 
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path);

@@ -7,7 +7,12 @@
 #include <unistd.h>
 
 static const char MAGIC[] = "glibc-ld.so.cache1.1";
-enum { COUNT_OFFSET = 20, HEADER_BYTES = 48, LARGEST_CACHE = 64 << 20, ARCHITECTURE_MASK = 0xff00 };
+enum {
+    COUNT_OFFSET = 20,
+    HEADER_BYTES = 48,
+    LARGEST_CACHE = 64 << 20,
+    ARCHITECTURE_MASK = 0xff00
+};
 
 struct entry {
     uint32_t flags;

@@ -104,7 +104,8 @@ static xlr_error *read_memory(void *device, void *from, size_t offset, void *to,
     return transfer(device, to, (char *)from + offset, bytes, HIP_DEVICE_TO_HOST);
 }
 
-static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes)
+static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+                              size_t bytes)
 {
     return transfer(device, (char *)to + to_offset, (char *)from + from_offset, bytes, HIP_DEVICE_TO_DEVICE);
 }
@@ -127,31 +128,38 @@ static xlr_error *reach_peer(const struct device *device, const struct device *p
     if (device->ordinal == peer->ordinal)
         return NULL;
     XLR_TRY(HIP_CALL_IF_PRESENT(hip, hipDeviceCanAccessPeer, &can, device->ordinal, peer->ordinal));
-    int status = can && hip->hipDeviceEnablePeerAccess ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0) : 0;
-    return xlri_hip_check(hip, "hipDeviceEnablePeerAccess", status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
+    int status = can && hip->hipDeviceEnablePeerAccess
+                     ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0)
+                     : 0;
+    return xlri_hip_check(hip, "hipDeviceEnablePeerAccess",
+                          status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
 }
 
-static xlr_error *copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes)
+static xlr_error *copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from,
+                            size_t from_offset, size_t bytes)
 {
     const struct device *target = to_device;
     const struct device *source = from_device;
     XLR_TRY(synchronize(to_device));
     XLR_TRY(activate(from_device));
     XLR_TRY(reach_peer(source, target));
-    XLR_TRY(HIP_CALL_IF_PRESENT(source->hip, hipMemcpyPeer, (char *)to + to_offset, target->ordinal, (char *)from + from_offset, source->ordinal, bytes));
+    XLR_TRY(HIP_CALL_IF_PRESENT(source->hip, hipMemcpyPeer, (char *)to + to_offset, target->ordinal,
+                                (char *)from + from_offset, source->ordinal, bytes));
     return synchronize(from_device);
 }
 
 static xlr_error *export_memory(void *device, void *memory, xlr_ipc_handle *handle)
 {
     XLR_TRY(activate(device));
-    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcGetMemHandle, (struct hip_ipc_handle *)handle->opaque, memory);
+    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcGetMemHandle, (struct hip_ipc_handle *)handle->opaque,
+                               memory);
 }
 
 static xlr_error *import_memory(void *device, const xlr_ipc_handle *handle, void **memory)
 {
     XLR_TRY(activate(device));
-    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcOpenMemHandle, memory, *(const struct hip_ipc_handle *)handle->opaque, HIP_IPC_LAZY_PEER_ACCESS);
+    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcOpenMemHandle, memory,
+                               *(const struct hip_ipc_handle *)handle->opaque, HIP_IPC_LAZY_PEER_ACCESS);
 }
 
 static void release_import(void *device, void *memory)
@@ -168,14 +176,17 @@ static xlr_error *load_module(void *handle, const xlr_program *program, void **m
     bool generic = false;
     const xlr_code_object *code = xlri_target_choose(program, target, &generic);
     if (!code)
-        return host->fail(XLR_NO_CODE, 0, "no kernel for this target: there is no code for %s or its family", target);
+        return host->error(XLR_NO_CODE, 0, "no kernel for this target: there is no code for %s or its family",
+                           target);
     XLR_TRY(activate(handle));
     *chosen = code->target;
     int status = XLR_CALL(device->hip, hipModuleLoadData, module, code->data);
-    if (generic && (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
-        return host->fail(XLR_NO_CODE, status,
-                          "no kernel for this target: there is no code for %s, and this HIP refuses %s code for it",
-                          target, code->target);
+    if (generic &&
+        (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
+        return host->error(
+            XLR_NO_CODE, status,
+            "no kernel for this target: there is no code for %s, and this HIP refuses %s code for it", target,
+            code->target);
     return xlri_hip_check(device->hip, "hipModuleLoadData", status);
 }
 
@@ -198,8 +209,8 @@ static xlr_error *launch_kernel(void *device, void *module, const xlr_launch *la
         args[i] = (void *)launch->args[i].value;
     const uint32_t *groups = launch->groups;
     const uint32_t *size = launch->group_size;
-    return HIP_CALL(hip, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2], size[0], size[1], size[2],
-                    0, NULL, args, NULL);
+    return HIP_CALL(hip, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2], size[0], size[1],
+                    size[2], 0, NULL, args, NULL);
 }
 
 static const xlr_platform_ops OPS = {

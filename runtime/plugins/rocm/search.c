@@ -1,10 +1,13 @@
 /* Finds ROCm's libraries, in any major version, by reading files alone.
  *
  * A named prefix is the only place searched. Otherwise the order is LD_LIBRARY_PATH, ROCM_PATH, CONDA_PREFIX,
- * /opt/rocm, the loader's cache, /usr and the newest /opt/rocm-N: programs built for ROCm carry their prefix as
- * a run path, which the loader tries before its cache. A library other than HIP is first looked for beside HIP. */
+ * /opt/rocm, the loader's cache, /usr and the newest /opt/rocm-N: programs built for ROCm carry their prefix
+ * as a run path, which the loader tries before its cache. A library other than HIP is first looked for beside
+ * HIP. */
 #include "plugins/rocm/search.h"
 
+#include <ctype.h>
+#include <dirent.h>
 #include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,7 +15,9 @@
 #define LOADER_CACHE "/etc/ld.so.cache"
 
 /* Well above every major version so far: HIP is at 7, rocBLAS at 5. */
-enum { HIGHEST_MAJOR = 12 };
+enum {
+    HIGHEST_MAJOR = 12
+};
 
 struct search {
     const char *stem;
@@ -30,15 +35,32 @@ static bool accept_file(struct search *search, char *path)
     return search->found != NULL;
 }
 
+/* The highest N of the names stem.N, or -1. */
+static long highest_major(const char *folder, const char *stem)
+{
+    const size_t length = strlen(stem);
+    long highest = -1;
+    DIR *stream = opendir(folder);
+    for (const struct dirent *entry; stream && (entry = readdir(stream));) {
+        const char *name = entry->d_name;
+        if (strncmp(name, stem, length) != 0 || name[length] != '.' ||
+            !isdigit((unsigned char)name[length + 1]))
+            continue;
+        char *end = NULL;
+        long major = strtol(name + length + 1, &end, 10);
+        if (!*end && major > highest)
+            highest = major;
+    }
+    if (stream)
+        closedir(stream);
+    return highest;
+}
+
 static bool in_folder(struct search *search, const char *folder)
 {
-    struct stat status;
-    if (stat(folder, &status) != 0)
-        return false;
-    for (int major = HIGHEST_MAJOR; major >= 0; major--)
-        if (accept_file(search, xlri_format("%s/%s.%d", folder, search->stem, major)))
-            return true;
-    return accept_file(search, xlri_format("%s/%s", folder, search->stem));
+    long major = highest_major(folder, search->stem);
+    return (major >= 0 && accept_file(search, xlri_format("%s/%s.%ld", folder, search->stem, major))) ||
+           accept_file(search, xlri_format("%s/%s", folder, search->stem));
 }
 
 static bool in_prefix(struct search *search, const char *prefix)
@@ -61,7 +83,8 @@ static bool in_library_path(struct search *search)
     const char *variable = getenv("LD_LIBRARY_PATH");
     XLR_AUTO_FREE char *list = variable ? strdup(variable) : NULL;
     char *rest = NULL;
-    for (char *folder = list ? strtok_r(list, ":;", &rest) : NULL; folder; folder = strtok_r(NULL, ":;", &rest)) {
+    for (char *folder = list ? strtok_r(list, ":;", &rest) : NULL; folder;
+         folder = strtok_r(NULL, ":;", &rest)) {
         /* A library that merely lies in the current folder is nobody's ROCm. */
         if (strcmp(folder, ".") == 0 || strcmp(folder, "./") == 0)
             continue;
@@ -122,8 +145,9 @@ xlr_error *xlr_rocm_locate(const char *rocm_path, const char *library, char **pa
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "xlr_rocm_locate needs a library and a place for its path");
     struct search search = {.stem = library};
     bool found = rocm_path ? in_prefix(&search, rocm_path) || in_folder(&search, rocm_path)
-                                 : beside_hip(&search) || anywhere(&search);
+                           : beside_hip(&search) || anywhere(&search);
     XLR_AUTO_FREE char *places = search.places;
     *path = search.found;
-    return found ? NULL : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", library, places ? places : "the given prefix");
+    return found ? NULL
+                 : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", library, places ? places : "the given prefix");
 }

@@ -11,8 +11,8 @@ static const struct {
     const char *members;
     const char *generic;
 } FAMILIES[] = {
-    {"gfx90[!8a]", "gfx9-generic"},  {"gfx9[45]?", "gfx9-4-generic"}, {"gfx101?", "gfx10-1-generic"},
-    {"gfx103?", "gfx10-3-generic"},  {"gfx11??", "gfx11-generic"},    {"gfx120?", "gfx12-generic"},
+    {"gfx90[!8a]", "gfx9-generic"}, {"gfx9[45]?", "gfx9-4-generic"}, {"gfx101?", "gfx10-1-generic"},
+    {"gfx103?", "gfx10-3-generic"}, {"gfx11??", "gfx11-generic"},    {"gfx120?", "gfx12-generic"},
 };
 
 /* Whether the device has every feature that the code asks for, as in ":sramecc+:xnack-". */

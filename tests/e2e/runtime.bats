@@ -1,0 +1,190 @@
+#!/usr/bin/env bats
+# Faults that show when HIP runs: what it sees, the layer under it, health, and several GPUs. All on the fake.
+
+load ../lib/common
+
+setup() {
+    isolate
+    machine rx7900xtx
+    fake_rocm
+}
+
+two_gpus() {
+    machine rx7900xtx rx7900xtx
+    export FAKE_GPUS=gfx1100@03,gfx1100@04
+}
+
+@test "ROCr tells a fault of HIP from one below it" {
+    fake_rocm 7.2.4 libhsa-runtime64.so.1
+    replay_with_rocm
+    is_healthy
+    expect 'check("hsa.topology").status == "pass"'
+    FAKE_GPUS='' replay_with_rocm
+    fails_with hip-no-device
+    expect 'check("hsa.topology").status == "pass" and check("hip.devices").scope == "environment"'
+    FAKE_GPUS='' FAKE=error:hsa_init=0x1008 replay_with_rocm
+    fails_with driver-userspace-skew
+    says 0x1008
+    FAKE_GPUS='' FAKE=wrong:hsa_agent_get_info replay_with_rocm
+    says 'with 95 CUs'
+    FAKE_GPUS='' FAKE_HSA_GPUS=0 replay_with_rocm
+    says 'ROCr finds 0 GPUs'
+}
+
+@test "a ROCr that disagrees never overrules a HIP that works" {
+    fake_rocm 7.2.4 libhsa-runtime64.so.1
+    FAKE=abort:hsa_init replay_with_rocm
+    is_healthy
+    expect_verdict supported 0
+}
+
+@test "a ROCm older than the GPU: the fix names the releases that list it" {
+    fake_rocm 5.2.3
+    FAKE_GPUS='' replay_with_rocm
+    fails_with hip-no-device
+    fix_has '5.7.1 to 7.2.4'
+}
+
+@test "a GPU older than ROCm is unsupported once HIP has refused it" {
+    machine hawaii
+    FAKE_GPUS='' replay_with_rocm
+    expect_verdict unsupported 1
+}
+
+@test "HIP leaves out one of two alike GPUs, or only the processor's own" {
+    two_gpus
+    FAKE_GPUS=gfx1100@04 replay_with_rocm
+    fails_with driver-error
+    says 'leaves out GPU 0'
+    machine rx7900xtx raphael
+    FAKE_GPUS=gfx1100@03 replay_with_rocm
+    expect_verdict supported 0
+    expect '[.gpus[].visible] == [true, false]'
+}
+
+@test "hipMemGetInfo fails on an old driver" {
+    FAKE=error:hipMemGetInfo=1 replay_with_rocm
+    fails_with driver-userspace-skew
+}
+
+@test "no memory for a small buffer is not the node's fault" {
+    FAKE=error:hipMalloc=2 replay_with_rocm
+    fails_with false-out-of-memory
+    expect 'check("kernel.copy").scope == "environment"'
+}
+
+@test "a copy that hangs only on the DMA engines" {
+    FAKE=hang:hipMemcpy FAKE_UNLESS=HSA_ENABLE_SDMA=0 replay_with_rocm --timeout 4
+    fails_with sdma-hang
+    FAKE=hang:hipMemcpy replay_with_rocm --timeout 4
+    fails_with probe-timeout
+}
+
+sensors() {
+    put "$(card 03)/hwmon/hwmon4/temp1_input" 40000
+    put "$(card 03)/hwmon/hwmon4/temp2_input" 52000
+    put "$(card 03)/hwmon/hwmon4/temp2_crit" 110000
+    put "$(card 03)/ras/umc_err_count" 'ue: 0' 'ce: 12'
+    put "$(card 03)/mem_info_vram_used" 17000000000
+    put "$(card 03)/current_link_width" 16
+    put "$(card 03)/max_link_width" 16
+    put "$(card 03)/power/runtime_status" active
+}
+
+@test "a warm, full GPU with corrected errors is healthy" {
+    sensors
+    replay
+    is_healthy
+    matches_schema
+    expect '.gpus[0].health == {vram_used_bytes: 17000000000, celsius: 52, uncorrectable_errors: 0, pcie_lanes: 16, pcie_max_lanes: 16}'
+}
+
+@test "uncorrectable errors fail, and heat warns" {
+    sensors
+    put "$(card 03)/hwmon/hwmon4/temp2_input" 110000
+    replay
+    warns_with gpu-unhealthy
+    put "$(card 03)/ras/umc_err_count" 'ue: 1' 'ce: 0'
+    replay
+    fails_with gpu-unhealthy
+}
+
+@test "half a link is ordinary on a desktop, and not in a server" {
+    sensors
+    put "$(card 03)/current_link_width" 8
+    replay
+    is_healthy
+    machine mi210
+    sensors
+    put "$(card 03)/current_link_width" 8
+    replay
+    warns_with gpu-unhealthy
+}
+
+@test "a sleeping GPU is not read, and warns only if it failed to wake" {
+    sensors
+    put "$(card 03)/current_link_width" 1
+    put "$(card 03)/power/runtime_status" suspended
+    replay
+    is_healthy
+    expect 'check("gpu.health").cause == "gpu-runtime-suspended" and .gpus[0].health == null'
+    put "$(card 03)/power/runtime_status" error
+    replay
+    warns_with gpu-runtime-suspended
+}
+
+@test "rocm_smi and amd-smi are joined on the PCI address" {
+    two_gpus
+    for library in libamd_smi.so.26 librocm_smi64.so.1; do
+        rm -r "$ROCM"
+        fake_rocm 7.2.4 "$library"
+        replay_with_rocm
+        is_healthy
+        expect '[.gpus[].health | [.vram_used_bytes / 1048576, .celsius]] == [[3, 45], [4, 45]]'
+        FAKE_ECC=04 replay_with_rocm
+        fails_with gpu-unhealthy
+        expect 'check("gpu.health").device == 1'
+    done
+}
+
+@test "a management library that fails, aborts or hangs never fails the node" {
+    fake_rocm 7.2.4 librocm_smi64.so.7
+    for fault in error:rsmi_init=8 abort:rsmi_dev_memory_usage_get hang:rsmi_init; do
+        FAKE=$fault replay_with_rocm --timeout 4
+        is_healthy
+        expect_verdict supported 0
+    done
+}
+
+@test "one wrong bit in a peer copy; a translating IOMMU is blamed only then" {
+    two_gpus
+    put "$(card 03)/iommu_group/type" DMA-FQ
+    replay_with_rocm
+    is_healthy
+    expect 'check("peer.copy").status == "pass" and check("peer.ipc").status == "pass"'
+    FAKE=wrong:hipMemcpyPeer FAKE_ON=04 replay_with_rocm
+    fails_with iommu-or-p2p
+    says 'from GPU 1 (0000:04:00.0) to GPU 0'
+    fix_has iommu=pt
+}
+
+@test "a peer copy that hangs, with the IOMMU in passthrough" {
+    two_gpus
+    put "$(card 03)/iommu_group/type" identity
+    FAKE=hang:hipMemcpyPeer replay_with_rocm --timeout 4
+    fails_with iommu-or-p2p
+    fix_has NCCL_P2P_DISABLE
+}
+
+@test "IPC: the fix is the mode that worked" {
+    two_gpus
+    FAKE=error:hipIpcGetMemHandle=1 FAKE_UNLESS=HSA_ENABLE_IPC_MODE_LEGACY=0 replay_with_rocm
+    warns_with ipc-mode-mismatch
+    fix_has 'export HSA_ENABLE_IPC_MODE_LEGACY=0'
+    FAKE=abort:hipIpcOpenMemHandle replay_with_rocm
+    warns_with ipc-mode-mismatch
+    says 'crashed in hipIpcOpenMemHandle'
+    fix_has 'Neither way'
+    FAKE=wrong:hipIpcOpenMemHandle replay_with_rocm
+    fails_with wrong-result
+}

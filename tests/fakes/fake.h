@@ -1,0 +1,38 @@
+/* One fake that stands in for HIP, rocBLAS, MIOpen, ROCr and rocm_smi, to test how the doctor handles their
+ * faults. It proves nothing about success: tests/gpu does that on the real libraries.
+ *
+ *   FAKE         ACTION:POINT[=NUMBER],...  where POINT is a function, a kernel, or "load", and ACTION is one
+ * of hang, spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter FAKE_SAYS
+ * printed just before the fault FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03 FAKE_ON      the bus of
+ * the only GPU on which faults happen FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
+#ifndef TESTS_FAKES_FAKE_H
+#define TESTS_FAKES_FAKE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct fake_gpu {
+    char target[64];
+    unsigned bus;
+};
+
+/* Those that ROCR_VISIBLE_DEVICES leaves, if it is one index. */
+int fake_gpus(struct fake_gpu gpus[64]);
+extern int fake_current;
+
+/* Plays the faults set for this point, and gives the status to return. */
+int fake_enter(const char *point);
+bool fake_is_wrong(const char *point);
+
+#define ENTER()                             \
+    do {                                    \
+        int status_ = fake_enter(__func__); \
+        if (status_)                        \
+            return status_;                 \
+    } while (0)
+
+/* Does on the host what the kernel of this name does. */
+void fake_run_kernel(const char *name, void **args, size_t items);
+
+#endif

@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# The full diagnosis on a real or emulated GPU. Without one these fail: they never skip for that.
+
+load gpu
+
+setup_file() {
+    REPORT=$BATS_FILE_TMPDIR/full.json
+    gpu_json -- --timeout "${GPU_TIMEOUT:-900}"
+    echo "$status" >"$BATS_FILE_TMPDIR/status"
+    jq -r '"# \(.gpus | map(.gfx) | join(", ")), ROCm \(.rocm.version): \(.verdict.status)"' "$REPORT" >&3
+}
+
+setup() {
+    REPORT=$BATS_FILE_TMPDIR/full.json
+    expect '[.gpus[] | select(.visible)] | length > 0'
+}
+
+# The check passed on every visible GPU, having compared values.
+proven() {
+    expect "[.checks[] | select(.id == \"$1\" and .status == \"pass\" and (.summary | test(\"all [1-9][0-9]* values match\"))) | .device]
+            == [.gpus | to_entries[] | select(.value.visible) | .key]"
+}
+
+installed() {
+    if jq -e --arg id "$1" '.checks[] | select(.id == $id) | .summary | endswith("is not installed")' "$REPORT" >/dev/null; then
+        skip "$2 is not installed"
+    fi
+}
+
+@test "the verdict is good, and the report follows its schema" {
+    expect '(.verdict.status | IN("supported", "unofficial")) and .source == "live"'
+    [ "$(cat "$BATS_FILE_TMPDIR/status")" = 0 ]
+    matches_schema
+}
+
+@test "the driver, the layer under HIP, and HIP agree on the GPUs" {
+    expect 'check("hsa.topology").status == "pass" and check("hip.devices").status == "pass" and check("hip.memory").status == "pass"'
+    # shellcheck disable=SC2016
+    expect 'all(.gpus[] | select(.visible); .gfx as $gfx | .hip_target | startswith($gfx))'
+}
+
+@test "every kernel gives the host's values" {
+    for kernel in copy elementwise local atomics scratch half double matmul; do
+        proven "kernel.$kernel"
+    done
+}
+
+@test "rocBLAS gives the host's product" {
+    installed blas.registered rocBLAS
+    proven blas.gemm
+}
+
+@test "MIOpen gives the host's convolution" {
+    installed dnn.registered MIOpen
+    proven dnn.conv
+}
+
+@test "MIOpen gives the host's plain 3 x 3 convolution, after the printed fix if it needs one" {
+    installed dnn.registered MIOpen
+    local fix
+    fix=$(jq -r '[.checks[] | select(.cause == "miopen-kernels-stripped")][0].fix.commands[0] // empty' "$REPORT")
+    if [ -n "$fix" ]; then
+        REPORT=$BATS_TEST_TMPDIR/fixed.json
+        gpu_json "${fix#export }" -- --timeout "${GPU_TIMEOUT:-900}"
+    fi
+    proven dnn.conv_tuned
+}
+
+@test "libxlr's transposed products and strided convolutions are right" {
+    installed dnn.registered MIOpen
+    on_gpu MIOPEN_USER_DB_PATH="$BATS_TEST_TMPDIR" MIOPEN_CUSTOM_CACHE_DIR="$BATS_TEST_TMPDIR" "$BUILD/tests/operations" rocm
+}
+
+@test "copies between GPUs arrive" {
+    jq -e '[.gpus[] | select(.visible and (.integrated | not)) | .physical_gpu] | unique | length > 1' "$REPORT" >/dev/null ||
+        skip "it takes two GPUs"
+    expect 'check("peer.copy").status == "pass"'
+}

@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# What every bats file shares: running the doctor, and asking about its report.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+DOCTOR=$BUILD/bin/rocm-doctor
+
+# shellcheck source=tests/lib/machine.bash
+source "$ROOT/tests/lib/machine.bash"
+
+# The caller's own GPU settings must not reach the tests.
+isolate() {
+    unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES HSA_OVERRIDE_GFX_VERSION SLURM_JOB_ID \
+        KUBERNETES_SERVICE_HOST APPTAINER_CONTAINER SINGULARITY_CONTAINER SUDO_UID NO_COLOR
+    REPORT=$BATS_TEST_TMPDIR/report.json
+    M=$BATS_TEST_TMPDIR/machine
+    ROCM=$BATS_TEST_TMPDIR/rocm
+}
+
+# json ARGUMENT...: runs the doctor, which must print exactly one document. Sets $status and writes $REPORT.
+json() {
+    status=0
+    "$DOCTOR" "$@" --json >"$REPORT" || status=$?
+    [ "$(jq -s length "$REPORT")" = 1 ]
+}
+
+# Diagnoses the recording in $M: alone, or with the fake ROCm at the full level.
+replay() { json --sysroot "$M" "$@"; }
+replay_with_rocm() { json --sysroot "$M" --rocm "$ROCM" --level full "$@"; }
+
+# expect FILTER: the jq filter must hold for the report. `check("id")` is that check's first result.
+expect() {
+    jq -e "def check(\$id): first(.checks[] | select(.id == \$id)); $1" "$REPORT" >/dev/null && return
+    echo "not true: $1"
+    jq -c '.verdict // ., (.checks[]? | select(.status != "pass" and .blocked_by == null) | [.id, .status, .cause, .summary, .fix])' "$REPORT"
+    return 1
+}
+
+expect_verdict() {
+    expect ".verdict.status == \"$1\""
+    [ "$status" -eq "$2" ]
+}
+
+FAULTS='[.checks[] | select(.status != "pass" and .status != "skip") | [.status, .cause]]'
+
+# Exactly one check fails, or warns, and with this cause; nothing else is amiss.
+fails_with() {
+    expect "$FAULTS == [[\"fail\", \"$1\"]] and .verdict.cause == \"$1\""
+    [ "$status" -eq 1 ]
+}
+warns_with() {
+    expect "$FAULTS == [[\"warn\", \"$1\"]]"
+    [ "$status" -eq 0 ]
+}
+is_healthy() {
+    expect "$FAULTS == [] and .verdict.cause == null"
+    [ "$status" -eq 0 ]
+}
+
+# The summary of the fault, or its fix, holds this text.
+says() { jq -r '.checks[] | select(.cause) | .summary' "$REPORT" | tee /dev/stderr | grep -qF -- "$1"; }
+fix_has() { jq -r '.checks[].fix | select(.) | .summary, .commands[]' "$REPORT" | tee /dev/stderr | grep -qF -- "$1"; }
+
+matches_schema() { /usr/bin/jsonschema -i "$REPORT" "$ROOT/docs/report.schema.json"; }
+
+# fake_rocm [VERSION] [LIBRARY...]: makes $ROCM, whose libraries are all the one fake.
+fake_rocm() {
+    mkdir -p "$ROCM/lib" "$ROCM/.info"
+    echo "${1:-7.2.4}-66" >"$ROCM/.info/version"
+    for library in libamdhip64.so.7 librocblas.so.5 libMIOpen.so.1 "${@:2}"; do
+        ln -sf "$BUILD/tests/libfake.so" "$ROCM/lib/$library"
+    done
+}
+
+# build_fake NAME FLAG...: compiles the fake anew as that library of $ROCM.
+build_fake() {
+    rm -f "$ROCM/lib/$1"
+    "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC "$ROOT"/tests/fakes/*.c -lm -o "$ROCM/lib/$1" "${@:2}"
+}
