@@ -14,11 +14,14 @@ __attribute__((returns_nonnull)) void *pool_alloc(size_t bytes);
 #define NEW(type) ((type *)pool_alloc(sizeof(type)))
 
 /* A growing array that starts as all zeros. Growing moves the items. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
 #define LIST(type)    \
     {                 \
         type *items;  \
         size_t count; \
     }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 __attribute__((returns_nonnull)) void *pool_grow(void *items, size_t count, size_t item_bytes);
 

@@ -76,6 +76,15 @@ static void print_help(const struct command *command)
         printf("\n%s\n", command->epilogue);
 }
 
+static const char *complaint(int found, const struct option *table, const char *argument)
+{
+    if (found == ':')
+        return format("%s needs a value", argument);
+    if (optopt >= FIRST_OPTION)
+        return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
+    return format("there is no option %s", optopt ? format("-%c", optopt) : argument);
+}
+
 /* Gives NULL, or what is wrong. */
 static const char *parse(const struct command *command, int argc, char **argv, struct options *options)
 {
@@ -89,12 +98,8 @@ static const char *parse(const struct command *command, int argc, char **argv, s
         letters = spec->letter ? format("%s%c", letters, spec->letter) : letters;
     }
     for (int found; (found = getopt_long(argc, argv, letters, table, NULL)) != -1;) {
-        if (found == ':')
-            return format("%s needs a value", argv[optind - 1]);
-        if (found == '?' && optopt >= FIRST_OPTION)
-            return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
-        if (found == '?')
-            return format("there is no option %s", optopt ? format("-%c", optopt) : argv[optind - 1]);
+        if (found == ':' || found == '?')
+            return complaint(found, table, argv[optind - 1]);
         for (size_t i = 0; i < specs.count; i++)
             if (found == table[i].val || found == specs.items[i].letter)
                 *(const char **)((char *)options + specs.items[i].offset) =

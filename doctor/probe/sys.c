@@ -45,8 +45,8 @@ const char *sys_resolve(const struct sys *sys, const char *path, bool follow_las
         size_t name_length = strcspn(path, "/");
         path += name_length;
         if (name_length <= 2 && strncmp(name, "..", name_length) == 0) {
-            while (name_length == 2 && length > root_length && walked[--length] != '/')
-                continue;
+            if (name_length == 2 && length > root_length)
+                length = (size_t)((char *)memrchr(walked, '/', length) - walked);
             continue;
         }
         if (length + name_length + 2 > sizeof walked) {

@@ -33,7 +33,7 @@ static struct positions apply(struct mask *mask,
                               struct positions offered, const struct gpus *gpus)
 {
     mask->before = mask->after = offered.count;
-    if (!mask->value)
+    if (!mask->value || !offered.items)
         return offered;
     uint64_t *unique_ids = pool_alloc(offered.count * sizeof *unique_ids);
     for (size_t i = 0; i < offered.count; i++)

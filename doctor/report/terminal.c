@@ -52,7 +52,8 @@ void print_hanging(const char *lead, const char *text)
         size_t length = line_length(text, room);
         printf("%.*s\n", (int)length, text);
         text += length;
-        if (!*text || !*++text)
+        text += *text != '\0';
+        if (!*text)
             return;
         printf("%*s", (int)indent, "");
     }

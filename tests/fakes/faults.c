@@ -19,7 +19,7 @@ int fake_gpus(struct fake_gpu gpus[64])
         list = end + (*end == ',');
     }
     const char *only = getenv("ROCR_VISIBLE_DEVICES");
-    if (!only || strlen(only) != 1 || *only - '0' >= count)
+    if (!only || strlen(only) != 1 || *only < '0' || *only - '0' >= count)
         return count;
     gpus[0] = gpus[*only - '0'];
     return 1;
@@ -33,7 +33,8 @@ static bool cured(void)
             return true;
     struct fake_gpu gpus[64];
     const char *bus = getenv("FAKE_ON");
-    return bus && fake_gpus(gpus) > fake_current && gpus[fake_current].bus != strtoul(bus, NULL, 16);
+    return bus && fake_current >= 0 && fake_gpus(gpus) > fake_current &&
+           gpus[fake_current].bus != strtoul(bus, NULL, 16);
 }
 
 /* The fault's number, 1 without one, or 0 if it is not set. */

@@ -9,7 +9,7 @@ enum {
     SLOTS = 64
 };
 
-#define BUFFER(type, index) (*(type **)args[index])
+#define BUFFER(type, index) (*(__typeof__(type) **)args[index])
 #define VALUE(type, index) (*(type *)args[index])
 
 static double from_half(uint16_t bits)

@@ -21,7 +21,7 @@ agrees() {
 }
 
 @test "each variable alone" {
-    for value in '' 0 1 1,0 0,0,1 '0, 1' 01 0x1 +0 -1 0,9,1 0, '"1,0"' all; do
+    for value in '' 0 1 1,0 0,0,1 '0, 1' 01 0x1 +0 -1 0,9,1 '0,' '"1,0"' all; do
         agrees "ROCR_VISIBLE_DEVICES=$value"
         agrees "HIP_VISIBLE_DEVICES=$value"
     done

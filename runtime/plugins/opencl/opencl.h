@@ -7,15 +7,16 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define OPENCL_FUNCTIONS(X)                                                                                \
-    X(clGetPlatformIDs)                                                                                    \
-    X(clGetDeviceIDs)                                                                                      \
-    X(clGetDeviceInfo)                                                                                     \
-    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) X(clReleaseCommandQueue) X(clFinish)    \
-        X(clCreateBuffer) X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer)             \
-            X(clEnqueueCopyBuffer) X(clCreateProgramWithSource) X(clBuildProgram) X(clGetProgramBuildInfo) \
-                X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) X(clEnqueueNDRangeKernel)          \
-                    X(clReleaseKernel)
+/* clang-format off */
+#define OPENCL_FUNCTIONS(X) \
+    X(clGetPlatformIDs) X(clGetDeviceIDs) X(clGetDeviceInfo) \
+    X(clCreateContext) X(clReleaseContext) X(clCreateCommandQueue) \
+    X(clReleaseCommandQueue) X(clFinish) X(clCreateBuffer) \
+    X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) \
+    X(clEnqueueCopyBuffer) X(clCreateProgramWithSource) X(clBuildProgram) \
+    X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) \
+    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clReleaseKernel)
+/* clang-format on */
 
 struct opencl {
     struct xlri_vendor vendor;
