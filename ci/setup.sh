@@ -28,6 +28,10 @@ group_build() {
     need gcc have "${CC:-cc}"
     need libc6-dev have_header stdio.h
     need libjansson-dev have_header jansson.h
+    need libzstd-dev have_header zstd.h
+    need zlib1g-dev have_header zlib.h
+    need libminizip-dev have_header minizip/unzip.h
+    need libmsgpack-dev have_header msgpack.h
     need opencl-c-headers have_header CL/cl.h
     need clang-22 have "$(gpu_compiler)"
     need lld-22 have_gpu_linker

@@ -1,8 +1,10 @@
-# rocm-doctor. libxlr and jansson are linked in, so that the file needs only the C library.
+# rocm-doctor. libxlr and the other libraries are linked in, so that the file needs only the C library.
 
 DOCTOR_OBJECTS := $(call objects,$(wildcard doctor/*/*.c))
-JANSSON ?= $(if $(wildcard $(shell $(CC) -print-file-name=libjansson.a)),-l:libjansson.a,-ljansson)
-DOCTOR_LIBS := $(JANSSON) -lm -ldl
+static_if_possible = $(if $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)),-l:lib$(1).a,-l$(1))
+# msgpack's C library was renamed in its version 6.
+MSGPACK := $(if $(wildcard $(shell $(CC) -print-file-name=libmsgpack-c.so)),msgpack-c,msgpackc)
+DOCTOR_LIBS := $(foreach name,jansson zstd minizip z $(MSGPACK),$(call static_if_possible,$(name))) -lm -ldl
 
 all: $(DOCTOR)
 

@@ -7,13 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND,
-                                          &SUPPORT_COMMAND,
-                                          &CAPTURE_COMMAND,
-                                          &DEVICES_COMMAND,
-                                          &CHECKS_COMMAND,
-                                          &CAUSES_COMMAND,
-                                          NULL};
+const struct command *const COMMANDS[] = {
+    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &CAPTURE_COMMAND,
+    &DEVICES_COMMAND,  &CHECKS_COMMAND,  &CAUSES_COMMAND, NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
     OPTION("json", json, NULL, "print one JSON document"),
@@ -139,7 +135,7 @@ int run_command_line(int argc, char **argv)
         return EXIT_FINE;
     }
     size_t wanted = command->operand ? 1 : 0;
-    if (!problem && options.operands.count > wanted)
+    if (!problem && options.operands.count > wanted && !text_has(command->operand, "..."))
         problem = format(command->name ? "'%s' is one argument too many" : "there is no command '%s'",
                          options.operands.items[wanted]);
     if (!problem && options.operands.count < wanted)

@@ -35,7 +35,7 @@ struct command {
 /* The diagnosis first; ends with NULL. */
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
-    SUPPORT_COMMAND, CAPTURE_COMMAND;
+    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND;
 
 /* Parses the command line and runs its command. Gives the exit status. */
 int run_command_line(int argc, char **argv);

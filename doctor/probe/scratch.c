@@ -2,23 +2,41 @@
 
 #include "doctor/base/text.h"
 
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char *root;
 
+/* The name to complete in the nth place to try; NULL past the last. */
+static char *candidate(size_t n)
+{
+    const char *places[] = {text_or(getenv("TMPDIR"), "/tmp"), "/tmp", "/var/tmp", "/dev/shm"};
+    return n < LENGTH(places) ? format("%s/rocm-doctor-XXXXXX", places[n]) : NULL;
+}
+
 static const char *make_root(void)
 {
-    const char *places[] = {getenv("TMPDIR"), "/tmp", "/var/tmp", "/dev/shm"};
-    for (size_t i = 0; i < LENGTH(places); i++) {
-        const char *made =
-            text_or(places[i], NULL) ? mkdtemp(format("%s/rocm-doctor-XXXXXX", places[i])) : NULL;
-        if (made)
-            return made;
+    char *name = NULL;
+    for (size_t n = 0; (name = candidate(n)) && !mkdtemp(name);)
+        n++;
+    return name;
+}
+
+int scratch_file(void)
+{
+    char *name = NULL;
+    for (size_t n = 0; (name = candidate(n)); n++) {
+        int fd = mkostemp(name, O_CLOEXEC);
+        if (fd >= 0) {
+            unlink(name);
+            return fd;
+        }
     }
-    return NULL;
+    return -1;
 }
 
 const char *scratch_folder(void)

@@ -4,6 +4,8 @@
 
 /* A new, empty folder that only this user can enter; NULL if no temporary folder is writable. */
 const char *scratch_folder(void);
+/* A temporary file that has no name, or -1. */
+int scratch_file(void);
 /* Removes every such folder. */
 void scratch_remove(void);
 

@@ -1,0 +1,171 @@
+/* rocm-doctor archs */
+#include "doctor/check/verdict.h"
+#include "doctor/cli/options.h"
+#include "doctor/data/names.h"
+#include "doctor/data/overrides.h"
+#include "doctor/probe/code.h"
+#include "doctor/report/json.h"
+#include "doctor/report/terminal.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* A library, or all the files of one folder that are each named for a target, as Tensile's and kpack's are.
+ * Of those only one kind has to fit, so together they count as one unit. */
+struct holder {
+    const char *path;
+    size_t variants; /* 0 for a single file */
+    struct units units;
+    const struct code_file *file;
+};
+struct holders LIST(struct holder);
+
+/* The folder whose files are alternatives to this one, or NULL. */
+static const char *variant_folder(const struct code_file *file)
+{
+    const char *folder = path_folder(file->path);
+    if (text_starts(path_base(folder), "gfx") && target_in_name(path_base(folder)))
+        return path_folder(folder);
+    return text_has(path_base(file->path), "gfx") && !text_has(path_base(file->path), ".whl!") ? folder
+                                                                                               : NULL;
+}
+
+static struct holders group_files(struct code_files files)
+{
+    struct holders holders = {0};
+    EACH (file, files) {
+        const char *folder = file->error || !file->kind ? NULL : variant_folder(file);
+        struct holder *holder = NULL;
+        for (size_t i = holders.count; folder && !holder && i-- > 0;)
+            holder = holders.items[i].variants && text_is(holders.items[i].path, folder) ? &holders.items[i]
+                                                                                         : NULL;
+        if (!holder) {
+            *APPEND(holders) =
+                (struct holder){text_or(folder, file->path), folder ? 1 : 0, file->units, file};
+            continue;
+        }
+        struct units both = {0};
+        *APPEND(both) = units_targets(holder->units);
+        *APPEND(both) = units_targets(file->units);
+        both.items[0] = units_targets(both);
+        holder->units = (struct units){both.items, 1};
+        holder->variants++;
+    }
+    return holders;
+}
+
+static const char *holder_name(const struct holder *holder)
+{
+    return holder->variants > 1 ? format("%s/ (%zu files)", holder->path, holder->variants)
+                                : holder->file->path;
+}
+
+/* Why the holder's code does not run on the GPU, or NULL. */
+static const char *shortfall(const struct holder *holder, const char *gpu)
+{
+    size_t lacking = 0;
+    enum match match = gpu && !holder->file->error ? units_match(holder->units, gpu, &lacking) : MATCH_RUNS;
+    if (match == MATCH_RUNS)
+        return NULL;
+    if (match == MATCH_BUT_FEATURES)
+        return format("its code for %s needs other xnack or sramecc settings", gfx_processor(gpu));
+    return format("no code for %s%s. %s", gpu,
+                  lacking < holder->units.count
+                      ? format(" in %zu of its %zu bundles", lacking, holder->units.count)
+                      : "",
+                  advise_override(gfx_processor(gpu), holder->units).sentence);
+}
+
+static const char *contents(const struct holder *holder)
+{
+    const struct code_file *file = holder->file;
+    const char *targets = texts_join(units_targets(holder->units), " ");
+    if (file->error)
+        return format("error: %s", file->error);
+    if (*targets || !file->kpack.name)
+        return text_or(targets, "no GPU code");
+    return format("its code is in kpack archives that are not here: %s", texts_join(file->kpack.paths, ", "));
+}
+
+static void print_text(struct holders holders, const char *gpu, int status)
+{
+    size_t units = 0;
+    EACH (holder, holders) {
+        print_hanging("", holder_name(holder));
+        print_hanging("  ", contents(holder));
+        if (shortfall(holder, gpu))
+            print_hanging(format("  %s ", painted(RED, "FAIL")), shortfall(holder, gpu));
+        units += holder->units.count;
+    }
+    if (!holders.count || (gpu && !units && status == EXIT_FINE))
+        puts("No GPU code was found.");
+    else if (gpu && status == EXIT_FINE)
+        printf("\nAll of it can run on %s.\n", gpu);
+}
+
+static void print_json(struct code_files files, struct holders holders, const char *gpu)
+{
+    json_t *list = json_array();
+    EACH (file, files)
+        json_array_append_new(list, json_pack("{so so so sI so}", "path", json_text(file->path), "targets",
+                                              json_texts(units_targets(file->units)), "kind",
+                                              json_text(file->kind), "units", (json_int_t)file->units.count,
+                                              "error", json_text(file->error)));
+    json_t *lacking = json_array();
+    EACH (holder, holders)
+        if (shortfall(holder, gpu))
+            json_array_append_new(
+                lacking, json_pack("{so so}", "path",
+                                   json_text(holder->variants > 1 ? holder->path : holder->file->path),
+                                   "reason", json_text(shortfall(holder, gpu))));
+    print_document(json_pack("{so so so}", "gfx", json_text(gpu), "files", list, "lacking", lacking));
+}
+
+/* A GPU as `support` takes it, with any features; NULL if it is not one. */
+static const char *read_target(const char *text)
+{
+    const char *features = text_lower(text_trim(text + strcspn(text, ":")));
+    struct texts each = text_split(features + (*features == ':'), ':');
+    EACH (feature, each)
+        if (!texts_have(text_words("xnack+ xnack- sramecc+ sramecc-"), *feature))
+            return NULL;
+    const char *gfx = subject_from_text(text).gfx;
+    return gfx ? format("%s%s", gfx, features) : NULL;
+}
+
+static int run(const struct options *options)
+{
+    const char *gpu = options->gfx ? read_target(options->gfx) : NULL;
+    if (options->gfx && !gpu)
+        return usage_error(options, "--gfx takes a target such as gfx1100 or gfx90a:xnack-, not '%s'",
+                           options->gfx);
+    struct code_files files = {0};
+    EACH (path, options->operands)
+        scan_code(*path, &files);
+
+    struct holders holders = group_files(files);
+    int status = EXIT_FINE;
+    EACH (holder, holders)
+        if (shortfall(holder, gpu))
+            status = EXIT_FAULT;
+        else if (status == EXIT_FINE &&
+                 (holder->file->error || (gpu && holder->file->kpack.name && !holder->units.count)))
+            status = EXIT_UNKNOWN;
+    if (options->json)
+        print_json(files, holders, gpu);
+    else
+        print_text(holders, gpu, status);
+    return status;
+}
+
+const struct command ARCHS_COMMAND = {
+    .name = "archs",
+    .operand = "PATH...",
+    .summary = "List the GPU targets that libraries, wheels or folders hold code for",
+    .options =
+        (const struct option_spec[]){
+            OPTION("gfx", gfx, "TARGET", "check that all of the code can run on this GPU"), {0}},
+    .epilogue = "Exit status: 1 if some code cannot run on the --gfx target, else 2 if a file could not be "
+                "read, else 0.",
+    .run = run,
+};

@@ -1,0 +1,84 @@
+#include "doctor/formats/inflate.h"
+
+#include <zlib.h>
+#include <zstd.h>
+
+struct buffers {
+    ZSTD_inBuffer in;
+    ZSTD_outBuffer out;
+};
+
+/* One step of a decoder: advances both buffers, and gives NULL or an error. */
+typedef const char *step_function(void *decoder, struct buffers *buffers, bool *ended);
+
+static const char *zstd_step(void *decoder, struct buffers *buffers, bool *ended)
+{
+    size_t result = ZSTD_decompressStream(decoder, &buffers->out, &buffers->in);
+    *ended = result == 0;
+    return ZSTD_isError(result) ? ZSTD_getErrorName(result) : NULL;
+}
+
+static const char *zlib_step(void *decoder, struct buffers *buffers, bool *ended)
+{
+    z_stream *stream = decoder;
+    stream->next_in = (Bytef *)buffers->in.src + buffers->in.pos;
+    stream->avail_in = (uInt)(buffers->in.size - buffers->in.pos);
+    stream->next_out = (Bytef *)buffers->out.dst + buffers->out.pos;
+    stream->avail_out = (uInt)(buffers->out.size - buffers->out.pos);
+    int result = inflate(stream, Z_NO_FLUSH);
+    buffers->in.pos = buffers->in.size - stream->avail_in;
+    buffers->out.pos = buffers->out.size - stream->avail_out;
+    *ended = result == Z_STREAM_END;
+    return result == Z_OK || result == Z_STREAM_END || result == Z_BUF_ERROR
+               ? NULL
+               : text_or(stream->msg, "zlib failed");
+}
+
+static const char *pump(step_function *step, void *decoder, struct inflation *job)
+{
+    char input[16 << 10];
+    char spill[64 << 10];
+    struct buffers buffers = {.in = {input, 0, 0}, .out = {job->output, job->room, 0}};
+    for (bool ended = false; !ended && (job->produced < job->room || job->to_the_end);) {
+        if (job->produced == job->room)
+            buffers.out = (ZSTD_outBuffer){spill, sizeof spill, 0};
+        uint64_t left = job->input.size - job->consumed;
+        if (buffers.in.pos == buffers.in.size) {
+            buffers.in = (ZSTD_inBuffer){input, left < sizeof input ? (size_t)left : sizeof input, 0};
+            if (!source_read(job->input, job->consumed, input, buffers.in.size))
+                return "it cannot be read";
+        }
+        const struct buffers before = buffers;
+        const char *problem = step(decoder, &buffers, &ended);
+        job->consumed += buffers.in.pos - before.in.pos;
+        job->produced = buffers.out.dst == spill ? job->room : buffers.out.pos;
+        if (problem)
+            return format("it does not inflate: %s", problem);
+        if (!ended && left == 0 && buffers.out.pos == before.out.pos)
+            return "its compressed data ends early";
+    }
+    return NULL;
+}
+
+const char *inflate_start(enum method method, struct inflation *job)
+{
+    if (method == METHOD_ZLIB) {
+        z_stream stream = {0};
+        const char *problem =
+            inflateInit(&stream) == Z_OK ? pump(zlib_step, &stream, job) : "zlib did not start";
+        inflateEnd(&stream);
+        return problem;
+    }
+    if (method != METHOD_ZSTD)
+        return format("its compression, method %d, is not known", (int)method);
+    /* One decoder serves all, since making its window anew would take longer than the inflating. Clang's
+     * windows are beyond the default limit; what is not written to costs no memory. */
+    static ZSTD_DCtx *decoder;
+    if (!decoder)
+        decoder = ZSTD_createDCtx();
+    if (!decoder)
+        return "zstd did not start";
+    ZSTD_DCtx_reset(decoder, ZSTD_reset_session_only);
+    ZSTD_DCtx_setParameter(decoder, ZSTD_d_windowLogMax, 31);
+    return pump(zstd_step, decoder, job);
+}
