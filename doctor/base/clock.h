@@ -10,6 +10,9 @@ static inline double clock_seconds(clockid_t clock)
     return (double)time.tv_sec + ((double)time.tv_nsec / 1e9);
 }
 
+/* A call counts as hung only after this many seconds, however short the deadline. */
+#define SHORTEST_HANG 0.5
+
 /* Every deadline is a moment on this clock. */
 static inline double now(void)
 {

@@ -9,6 +9,11 @@ enum {
     SMALL_SHM = 64 << 20
 };
 
+/* In a user namespace every id from outside shows as this one, so two of them need not be the same. */
+enum {
+    UNMAPPED_ID = 65534
+};
+
 static bool allows(unsigned mode, int shift)
 {
     return ((mode >> shift) & READ_WRITE) == READ_WRITE;
@@ -17,9 +22,10 @@ static bool allows(unsigned mode, int shift)
 /* Root is left out: in a user namespace it has no power over the host's nodes. */
 static bool modes_allow(const struct node *node, const struct process *process)
 {
-    if (process->known && process->uid == node->uid)
+    if (process->known && process->uid == node->uid && node->uid != UNMAPPED_ID)
         return allows(node->mode, 6);
-    return allows(node->mode, texts_have(process->gids, format("%u", node->gid)) ? 3 : 0);
+    return allows(node->mode,
+                  node->gid != UNMAPPED_ID && texts_have(process->gids, format("%u", node->gid)) ? 3 : 0);
 }
 
 static void note_owner(const struct node *node, const struct process *process, struct result *result)
@@ -72,6 +78,7 @@ static void node_failed(const struct node *node, const struct facts *facts, stru
     case ETIMEDOUT:
         fail(result, "probe-timeout", "open(%s) did not return", node->path);
         break;
+    case ETIME:
     case EMFILE:
     case ENFILE:
         broke(result, "the doctor could not try %s: %s", node->path, why);

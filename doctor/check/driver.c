@@ -39,7 +39,7 @@ void judge_present(const struct facts *facts, struct result *result)
              labels.count == 1 ? labels.items[0] : format("%zu AMD GPUs on the PCI bus", labels.count));
     else if (facts->gpus.count)
         pass(result, "the driver lists %s", text_count(facts->gpus.count, "GPU"));
-    else if (facts->wsl.amd_driver || (facts->wsl.present && facts->wsl.device.error == 0 && facts->rocm.hip))
+    else if (facts->wsl.amd_driver)
         pass(result, "WSL2 reaches Windows's GPUs through /dev/dxg; only HIP can tell which they are");
     else if (facts->kfd.damaged.count)
         broke(result, "the driver's topology cannot be read: %s", facts->kfd.damaged.items[0]);
@@ -156,49 +156,67 @@ static bool has_node(const struct facts *facts, const struct card *card)
     return false;
 }
 
-/* A card that serves a display or a virtual machine is not missed. */
-static bool meant_for_compute(const struct facts *facts, const struct card *card)
+/* How much a card without a compute node is missed. One that serves a display or a virtual machine is not. */
+enum loss {
+    NOT_MISSED,
+    PERHAPS_MISSED,
+    MISSED
+};
+
+static enum loss loss_of(const struct facts *facts, const struct card *card)
 {
+    if (reserved_for_guests(card) || too_old(card))
+        return NOT_MISSED;
     EACH (gpu, facts->gpus)
         if (gpu->device_id == card->device)
-            return true;
+            return MISSED;
     const char *gfx = chip_gfx(card->device);
-    return version_within(gfx_version(gfx), "9-63") && !chip_is_integrated(gfx);
+    if (!gfx)
+        return PERHAPS_MISSED;
+    return version_within(gfx_version(gfx), "9-63") && !chip_is_integrated(gfx) ? MISSED : NOT_MISSED;
+}
+
+/* A node that matches no card, as when the cgroup hides its address, may be any card that amdgpu drives. */
+static size_t nameless_nodes(const struct facts *facts)
+{
+    size_t count = 0;
+    EACH (gpu, facts->gpus)
+        count += !gpu->card && gpu->physical == gpu->index;
+    return count;
 }
 
 void judge_coverage(const struct facts *facts, struct result *result)
 {
-    /* A node that matches no card, as when the cgroup hides its address, may be any card that amdgpu drives.
-     */
-    size_t nameless = 0;
-    EACH (gpu, facts->gpus)
-        nameless += !gpu->card && gpu->physical == gpu->index;
-    const struct card *missing = NULL;
-    size_t count = 0;
-    size_t others = 0;
+    size_t nameless = nameless_nodes(facts);
+    const struct card *worst = NULL;
+    size_t missing = 0;
+    size_t cards = facts_amd_cards(facts);
     EACH (card, facts->cards) {
         if (card->vendor != PCI_VENDOR_AMD || !card->pci || has_node(facts, card))
             continue;
-        if (reserved_for_guests(card) || too_old(card) || !meant_for_compute(facts, card)) {
+        if (loss_of(facts, card) == NOT_MISSED) {
             evidence(result, "%s is not used for compute (driver %s)", card_label(card),
                      text_or(card->driver, "none"));
-            others++;
+            cards--;
         } else if (nameless && card->driver) {
             nameless--;
         } else {
             evidence(result, "%s is missing", card_label(card));
-            missing = missing ? missing : card;
-            count++;
+            worst = !worst || loss_of(facts, card) > loss_of(facts, worst) ? card : worst;
+            missing++;
         }
     }
-    size_t cards = facts_amd_cards(facts) - others;
-    if (missing) {
-        struct finding finding = why_missing(facts, missing, result);
-        fail(result, finding.cause, "the driver lacks %zu of %s. %s: %s", count, text_count(cards, "GPU"),
-             card_label(missing), finding.why);
-    } else if (cards) {
-        pass(result, "the driver has every GPU on the PCI bus (%zu)", cards);
-    } else {
+    if (worst) {
+        struct finding finding = why_missing(facts, worst, result);
+        (loss_of(facts, worst) == MISSED ? fail : warn)(
+            result, finding.cause, "the driver lacks %zu of %s. %s: %s", missing, text_count(cards, "GPU"),
+            card_label(worst), finding.why);
+    } else if (!cards) {
         skip(result, "the PCI bus shows no GPU to compare with");
+    } else if (nameless) {
+        skip(result,
+             "some of the driver's nodes are hidden, and may be partitions: they cannot be matched to cards");
+    } else {
+        pass(result, "the driver has every GPU on the PCI bus (%zu)", cards);
     }
 }

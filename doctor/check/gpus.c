@@ -59,6 +59,19 @@ static bool stronger(const struct gpu *gpu, const struct gpu *other)
                                                 : other->integrated;
 }
 
+const struct gpu *suggest_best_gpus(const struct facts *facts, struct result *result)
+{
+    const struct gpu *best = NULL;
+    EACH (gpu, facts->gpus)
+        if (gpu->visible && gpu->gfx && (!best || stronger(gpu, best)))
+            best = gpu;
+    if (best) {
+        fill_in(result, "best", best->gfx);
+        fill_in(result, "list", positions_of(facts, best->gfx));
+    }
+    return best;
+}
+
 void judge_arch(const struct facts *facts, struct result *result)
 {
     if (!facts->gpus.count) {
@@ -66,22 +79,19 @@ void judge_arch(const struct facts *facts, struct result *result)
         return;
     }
     struct texts targets = {0};
-    const struct gpu *best = NULL;
+    const struct gpu *best = suggest_best_gpus(facts, result);
     const struct gpu *integrated = NULL;
     EACH (gpu, facts->gpus) {
         evidence(result, "%s: %s%s", gpu_label(gpu), kind_of(gpu), gpu->visible ? "" : ", not visible");
         if (!gpu->visible || !gpu->gfx)
             continue;
         texts_add_once(&targets, gpu->gfx);
-        best = !best || stronger(gpu, best) ? gpu : best;
         integrated = gpu->integrated ? gpu : integrated;
     }
     if (targets.count < 2 || !best) {
         pass(result, "%s", inventory(facts));
         return;
     }
-    fill_in(result, "gfx", best->gfx);
-    fill_in(result, "list", positions_of(facts, best->gfx));
     if (integrated && !best->integrated)
         warn(result, "mixed-gpu-archs", "the processor's own GPU (%s) is visible beside %s", integrated->gfx,
              kind_of(best));

@@ -22,7 +22,8 @@ static bool narrowed(const struct gpu *gpu)
     const struct health *health = &gpu->health;
     struct products products = gpu_products(gpu);
     bool server = products.count && text_is(products.items[0].line, "instinct");
-    return health->lanes && !gpu->integrated &&
+    /* gfx1034 has four lanes in all, although it claims sixteen. */
+    return health->lanes && !gpu->integrated && !text_is(gpu->gfx, "gfx1034") &&
            (server ? health->lanes < health->most_lanes : health->lanes * 4 <= health->most_lanes);
 }
 

@@ -96,17 +96,25 @@ void judge_thunk(const struct facts *facts, struct result *result)
     else if (!hip_failed || unasked)
         set_aside(result, format("%s%s", problem, hip_failed ? "" : "; HIP works all the same"));
     else if (task->outcome == TASK_RETURNED)
-        fail(result, why_unseen(facts, first_lost(facts), "driver-userspace-skew", result), "%s", problem);
+        fail(result,
+             why_unseen(facts, first_lost(facts), went_wrong ? "rocr-failed" : "driver-userspace-skew",
+                        result),
+             "%s", problem);
 }
 
-/* A GPU whose like HIP does see has no excuse. Another, such as a processor's own, may be unknown to this
- * ROCm. */
+/* A GPU whose like HIP does see cannot be unknown to it. */
 static bool has_visible_twin(const struct facts *facts, const struct gpu *lost)
 {
     EACH (gpu, facts->gpus)
         if (gpu->visible && text_is(gpu->gfx, lost->gfx))
             return true;
     return false;
+}
+
+/* Only a processor's own GPU, or an unlisted card beside a discrete one that works, can be done without. */
+static bool dispensable(const struct facts *facts, const struct gpu *lost)
+{
+    return lost->integrated || (facts_peers(facts).count > 0 && gpu_support(facts, lost).status > DEPRECATED);
 }
 
 void judge_hip_devices(const struct facts *facts, struct result *result)
@@ -147,7 +155,8 @@ void judge_hip_devices(const struct facts *facts, struct result *result)
         if (has_visible_twin(facts, lost))
             fail(result, "driver-error", "%s", summary);
         else
-            warn(result, why_unseen(facts, lost, "hip-no-device", result), "%s", summary);
+            (dispensable(facts, lost) ? warn : fail)(result, why_unseen(facts, lost, "hip-no-device", result),
+                                                     "%s", summary);
     } else {
         pass(result, "%s sees %s", hip, text_count(seen, "GPU"));
     }

@@ -33,6 +33,8 @@ struct products gpu_products(const struct gpu *gpu);
 struct answer gpu_support(const struct facts *facts, const struct gpu *gpu);
 /* The target that an override makes of the GPU, or NULL if it keeps its own. */
 const char *gpu_disguise(const struct gpu *gpu);
+/* Fills in the fix that shows programs only the strongest kind of visible GPU, and gives one of them. */
+const struct gpu *suggest_best_gpus(const struct facts *facts, struct result *result);
 /* Whether AMD lists this kernel driver for this ROCm. */
 struct answer driver_fit(const struct facts *facts);
 

@@ -51,10 +51,12 @@ void judge_peer_ipc(const struct facts *facts, struct result *result)
         pass(result, "a second process read the first one's GPU memory");
         return;
     }
-    /* Programs that drive all GPUs from one process do not need it, so only silent corruption fails. */
+
     if (result->status != STATUS_FAIL || task->tally.wrong)
         return;
     fill_in(result, "mode", facts->working_ipc_mode);
-    warn(result, facts->working_ipc_mode ? "ipc-mode-mismatch/confirmed" : "ipc-mode-mismatch", "%s",
-         result->summary);
+    /* Programs that drive all GPUs from one process do not need it, so a clean refusal only warns. */
+    (task->outcome == TASK_RETURNED ? warn : fail)(
+        result, facts->working_ipc_mode ? "ipc-mode-mismatch/confirmed" : "ipc-mode-mismatch", "%s",
+        result->summary);
 }

@@ -1,4 +1,4 @@
-#include "doctor/check/check.h"
+#include "doctor/check/judges.h"
 
 #include <string.h>
 
@@ -84,12 +84,23 @@ static const char *command_to_run_again(const struct settings *settings)
                       : "");
 }
 
+/* What fails on a processor's own GPU, beside a discrete one, is best cured by hiding that GPU. */
+static void blame_integrated_gpu(struct result *result)
+{
+    if (result->status != STATUS_FAIL || !(result->check->flags & ON_EACH_GPU) || !result->gpu ||
+        !result->gpu->integrated || !facts_peers(result->facts).count)
+        return;
+    suggest_best_gpus(result->facts, result);
+    fail(result, "mixed-gpu-archs", "on the processor's own GPU (%s), %s", result->gpu->gfx, result->summary);
+}
+
 void judge(struct result *result)
 {
     const struct facts *facts = result->facts;
     result->status = STATUS_ERROR;
     result->summary = "the check came to no conclusion";
     result->check->judge(facts, result);
+    blame_integrated_gpu(result);
     if (!result->cause)
         return;
     fill_in(result, "kernel", facts->kernel);

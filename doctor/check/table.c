@@ -15,7 +15,7 @@
 /* clang-format off */
 const struct check CHECKS[] = {
     {"gpu.present", "GPU", "The machine has an AMD GPU", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE,
-     .probe = &PROBE_ROCM, .judge = judge_present},
+     .judge = judge_present},
     {"driver.kfd", "Driver", "The amdgpu driver offers a GPU for compute", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE,
      .needs = {"gpu.present"}, .judge = judge_kfd},
     {"driver.gpus", "Driver", "The driver has every AMD GPU on the PCI bus", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
@@ -32,12 +32,10 @@ const struct check CHECKS[] = {
      .needs = {"access.kfd"}, .judge = judge_render_nodes},
     {"access.sudo", "Access", "The doctor sees what the user's programs see", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE,
      .needs = {"access.render"}, .judge = judge_sudo},
-    {"gpu.arch", "GPU", "The GPUs' targets, and whether they are alike", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | HEADLINE,
-     .needs = {"driver.kfd"}, .judge = judge_arch},
     {"gpu.visible", "Access", "The visibility variables leave a GPU", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | HEADLINE,
      .needs = {"access.render"}, .judge = judge_visible},
     {"gpu.override", "GPU", "HSA_OVERRIDE_GFX_VERSION is unset or fits", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE,
-     .needs = {"driver.kfd"}, .judge = judge_override},
+     .needs = {"driver.kfd"}, .probe = &PROBE_ROCM, .judge = judge_override},
     {"peer.shm", "Access", "/dev/shm is large enough for several GPUs", LEVEL_QUICK, SCOPE_CONTAINER, ON_HARDWARE,
      .needs = {"gpu.visible"}, .judge = judge_shm},
 
@@ -53,6 +51,9 @@ const struct check CHECKS[] = {
     {"hip.devices", "HIP", "HIP sees the GPUs that it should", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE | HEADLINE,
      .needs = {"gpu.visible", "gpu.override", "hip.load"}, .after = {"driver.version", "hsa.topology"},
      .probe = &PROBE_HIP_DEVICES, .judge = judge_hip_devices},
+    /* These two come after HIP's answer, which replaces the prediction of what is visible. */
+    {"gpu.arch", "GPU", "The GPUs' targets, and whether they are alike", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | HEADLINE,
+     .needs = {"driver.kfd"}, .judge = judge_arch},
     {"rocm.support", "ROCm", "Whether AMD lists each GPU for this ROCm", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
      .needs = {"driver.kfd", "rocm.install"}, .judge = judge_support},
 

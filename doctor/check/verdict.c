@@ -37,11 +37,13 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     if (!proven)
         return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
+    const struct result *warning = first_with(results, STATUS_WARN);
+    const char *mind = warning ? format(". Mind the warning: %s", warning->summary) : "";
     if (unofficial)
-        return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s", ran, unofficial)};
+        return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s%s", ran, unofficial, mind)};
     return (struct verdict){
         "supported", EXIT_FINE,
-        format("%s, which AMD lists for ROCm %s", ran, version_text(facts->rocm.version))};
+        format("%s, which AMD lists for ROCm %s%s", ran, version_text(facts->rocm.version), mind)};
 }
 
 struct verdict verdict_of(const struct facts *facts, struct results results)

@@ -143,7 +143,7 @@ struct diagnosis diagnose(const struct sys *sys, const struct settings *settings
     struct engine engine = {
         .sys = sys, .facts = NEW(struct facts), .deadline = start + settings->timeout - reserve};
     engine.facts->settings = *settings;
-    probe_machine(sys, probe_deadline(engine.deadline, 20), engine.facts);
+    probe_machine(sys, engine.deadline, engine.facts);
     for (const struct check *check = CHECKS; check->id; check++)
         run_check(&engine, check);
     progress_show(NULL);

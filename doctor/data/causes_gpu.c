@@ -6,7 +6,7 @@ const struct cause GPU_CAUSES[] = {
     {"mixed-gpu-archs", SCOPE_ENVIRONMENT,
      "GPUs of several architectures are visible. JAX compiles for the first one only, and a library that lacks code "
      "for any of them can fail on all. An integrated GPU beside a discrete one is the usual case.",
-     REMEDIES({.summary = "Show each program one architecture. For the {gfx} GPUs:",
+     REMEDIES({.summary = "Show each program one architecture. For the {best} GPUs:",
                .commands = {"unset HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES", "export ROCR_VISIBLE_DEVICES={list}"}})},
 
     {"gfx-override-malformed", SCOPE_ENVIRONMENT,

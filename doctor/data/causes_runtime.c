@@ -36,6 +36,11 @@ const struct cause RUNTIME_CAUSES[] = {
         {"unlisted", .summary = "Use a ROCm release that lists this GPU: {releases}."},
         {.summary = "Let HIP say why. The evidence then holds its log.", .commands = {"AMD_LOG_LEVEL=3 rocm-doctor --level smoke -v"}})},
 
+    {"rocr-failed", SCOPE_ENVIRONMENT,
+     "ROCr, the layer between HIP and the driver, cannot start. HIP is not at fault: it is ROCr's build, or the driver.",
+     REMEDIES({.summary = "Let ROCr say why, and read the kernel's log. If another ROCm fails alike, it is the driver.",
+               .commands = {"HSAKMT_DEBUG_LEVEL=7 rocm-doctor --level smoke -v", "sudo dmesg | grep -iE 'amdgpu|kfd'"}})},
+
     {"vendor-call-failed", SCOPE_ENVIRONMENT,
      "A call into HIP, rocBLAS or MIOpen returned an error, and no more specific cause is known.",
      REMEDIES({.summary = "Let the libraries say why. The evidence then holds their log.",

@@ -41,15 +41,22 @@ static unsigned hip_major(struct version rocm)
     return rocm.part[0] < 7 ? rocm.part[0] : 7;
 }
 
-static struct answer with_rocm(struct answer answer, struct version jax, struct version rocm)
+static struct answer with_rocm(struct answer answer, const char *gfx, struct version jax, struct version rocm)
 {
     struct texts built_for = {0};
+    struct texts only = {0};
     const char *source = NULL;
     EACH_ROW (row, "jax_rocm")
         if (jax.count > 2 && version_within(jax, json_get_text(row, "versions"))) {
             built_for = json_get_texts(row, "rocm");
+            only = json_get_texts(json_object_get(row, "only"), format("%u.%u", rocm.part[0], rocm.part[1]));
             source = json_get_text(row, "source");
         }
+    if (only.count && !texts_have(only, gfx))
+        return (struct answer){UNSUPPORTED,
+                               format("%s, but with ROCm %s AMD lists it only for %s", answer.reason,
+                                      version_text(rocm), texts_join(only, ", ")),
+                               source};
     if (!built_for.count || within_any(rocm, built_for))
         return answer;
     bool loadable = false;
@@ -77,7 +84,7 @@ struct answer jax_supports(const char *gfx, struct version jax, struct version r
                                    next.source};
         answer = next;
     }
-    return answer.status == SUPPORTED && rocm.count ? with_rocm(answer, jax, rocm) : answer;
+    return answer.status == SUPPORTED && rocm.count ? with_rocm(answer, gfx, jax, rocm) : answer;
 }
 
 const char *driver_release(struct version module)

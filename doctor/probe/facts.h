@@ -83,6 +83,7 @@ struct gpu {
     const struct card *card;
 
     struct node render;
+    bool allotted;        /* it is not one that the cgroup or the container leaves out */
     bool usable;          /* ROCr would enumerate it */
     size_t rocr_position; /* its number in ROCR_VISIBLE_DEVICES, if usable */
     const char *override_variable, *override;

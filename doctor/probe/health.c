@@ -39,6 +39,27 @@ static void read_temperature(const struct reader *reader)
     }
 }
 
+static void narrow_to(uint64_t lanes, struct health *health)
+{
+    if (lanes && (!health->lanes || lanes < health->lanes))
+        health->lanes = lanes;
+}
+
+/* Recent cards have a PCIe switch of their own, behind which the link always looks whole. The widest of the
+ * driver's power states, each a line such as "1: 16.0GT/s, x8 *", is what the slot allows. */
+static void read_link(const struct reader *reader)
+{
+    reader->health->lanes = sensor(reader, "current_link_width");
+    reader->health->most_lanes = sensor(reader, "max_link_width");
+    struct texts words = text_words(sensor_text(reader, "pp_dpm_pcie"));
+    uint64_t widest = 0;
+    uint64_t lanes = 0;
+    EACH (word, words)
+        if (**word == 'x' && text_number(*word + 1, 10, &lanes) && lanes > widest)
+            widest = lanes;
+    narrow_to(widest, reader->health);
+}
+
 /* Gives false if the card is asleep: its sensors would read as empty, or wake it. */
 static bool read_card(const struct request *request, const struct card *card, struct health *health)
 {
@@ -47,8 +68,7 @@ static bool read_card(const struct request *request, const struct card *card, st
     if (text_is(health->power, "suspended") || text_is(health->power, "error"))
         return false;
     health->used_bytes = sensor(&reader, "mem_info_vram_used");
-    health->lanes = sensor(&reader, "current_link_width");
-    health->most_lanes = sensor(&reader, "max_link_width");
+    read_link(&reader);
     read_temperature(&reader);
     health->counts_errors =
         text_number(text_field(sensor_text(&reader, "ras/umc_err_count"), "ue:"), 10, &health->uncorrectable);
@@ -72,11 +92,9 @@ static void merge_reading(const json_t *reading, struct health *health)
     if (take(reading, "celsius", &health->celsius, health))
         health->critical_celsius = (uint64_t)json_get_number(reading, "critical_celsius");
     health->counts_errors |= take(reading, "uncorrectable", &health->uncorrectable, health);
-    /* The PCI core knows the link at first hand. */
-    if (!health->lanes && json_get_number(reading, "lanes")) {
-        take(reading, "lanes", &health->lanes, health);
+    narrow_to((uint64_t)json_get_number(reading, "lanes"), health);
+    if (!health->most_lanes)
         take(reading, "most_lanes", &health->most_lanes, health);
-    }
 }
 
 /* The libraries ignore the visibility variables and number GPUs their own way, so the PCI address joins them.
@@ -94,7 +112,7 @@ static void ask_smi(const struct request *request)
         const json_t *reading = json_array_get(readings, i);
         const char *pci = json_get_text(reading, "pci");
         EACH (gpu, facts->gpus)
-            if (gpu->usable && pci_same_slot(gpu->pci, pci))
+            if (gpu->allotted && pci_same_slot(gpu->pci, pci))
                 merge_reading(reading, &gpu->health);
     }
 }
@@ -105,7 +123,7 @@ static void gather_health(const struct request *request)
     bool any_awake = false;
     const struct gpu *previous = NULL;
     EACH (gpu, facts->gpus) {
-        if (!gpu->usable)
+        if (!gpu->allotted)
             continue;
         if (previous && gpu->card && previous->card == gpu->card)
             gpu->health = previous->health;

@@ -19,9 +19,6 @@ enum {
     POLL_MILLISECONDS = 20
 };
 
-/* A step is called hung only after this long, however short the deadline. */
-static const double SHORTEST_HANG = 0.5;
-
 struct slot {
     const struct order *order;
     struct child child;

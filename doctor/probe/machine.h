@@ -5,14 +5,15 @@
 #include "doctor/probe/facts.h"
 #include "doctor/probe/sys.h"
 
-/* Runs the probes below, in their order. */
+/* Runs the probes below, in their order, within a share of the run's deadline. */
 void probe_machine(const struct sys *sys, double deadline, struct facts *facts);
 
 void probe_process(const struct sys *sys, struct facts *facts);
 void probe_cards(const struct sys *sys, struct facts *facts);
 void probe_module(const struct sys *sys, struct facts *facts);
 void probe_topology(const struct sys *sys, struct facts *facts);
-/* A node that has not opened by the deadline gets ETIMEDOUT. */
+/* A node that has not opened by the deadline gets ETIMEDOUT, or ETIME if it had too little time to be called
+ * hung. */
 void probe_nodes(const struct sys *sys, double deadline, struct facts *facts);
 void predict_visibility(const struct sys *sys, struct facts *facts);
 

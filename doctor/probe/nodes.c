@@ -1,4 +1,5 @@
 /* Opens the device nodes. Only open() is trusted: sandboxes and emulators make stat() lie. */
+#include "doctor/base/clock.h"
 #include "doctor/base/timed.h"
 #include "doctor/probe/machine.h"
 
@@ -77,8 +78,9 @@ static void open_live(struct node *node, double deadline, struct version *kfd_ve
 {
     struct attempt *attempt = NEW(struct attempt);
     *attempt = (struct attempt){.path = node->path, .is_kfd = kfd_version};
+    const bool fair = deadline - now() >= SHORTEST_HANG;
     if (!call_until(attempt_open, attempt, deadline)) {
-        node->error = ETIMEDOUT;
+        node->error = fair ? ETIMEDOUT : ETIME;
         return;
     }
     node->error = attempt->error;

@@ -1,5 +1,6 @@
 #include "doctor/probe/sys.h"
 
+#include "doctor/base/clock.h"
 #include "doctor/base/timed.h"
 
 #include <dirent.h>
@@ -152,7 +153,8 @@ const char *sys_read_sensor(const struct sys *sys, const char *path, double dead
         return sys_read(sys, path);
     struct reading *reading = NEW(struct reading);
     reading->path = path;
-    errno = call_until(take_reading, reading, deadline) ? reading->error : ETIMEDOUT;
+    const int late = deadline - now() >= SHORTEST_HANG ? ETIMEDOUT : ETIME;
+    errno = call_until(take_reading, reading, deadline) ? reading->error : late;
     return witnessed(sys, path, errno ? NULL : text_trim(reading->text));
 }
 

@@ -20,7 +20,8 @@ static struct positions accessible(struct facts *facts)
     EACH (gpu, facts->gpus)
         stopped |= gpu->render.error && !passed_over(gpu);
     EACH (gpu, facts->gpus) {
-        gpu->usable = !stopped && !passed_over(gpu);
+        gpu->allotted = !passed_over(gpu);
+        gpu->usable = !stopped && gpu->allotted;
         gpu->rocr_position = positions.count;
         if (gpu->usable)
             *APPEND(positions) = gpu->index;

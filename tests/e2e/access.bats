@@ -60,7 +60,7 @@ EOT
 }
 
 @test "a real EACCES" {
-    local place=$M-public as=()
+    local place as=()
     [ "$(id -u)" != 0 ] || as=(setpriv --reuid 54321 --regid 54321 --clear-groups)
     place=$(mktemp -d /tmp/rocm-doctor-test-XXXXXX)
     cp -r "$M" "$DOCTOR" "$place"
@@ -98,6 +98,14 @@ EOT
     replay
     fails_with cgroup-or-lsm-denial
     fix_has container_use_devices
+}
+
+@test "ids that a user namespace does not map are no match, and no security module" {
+    inside apptainer
+    manifest '.gids += [65534]'
+    node /dev/kfd EACCES 0660 65534
+    replay
+    fails_with device-node-permissions
 }
 
 @test "each other errno of /dev/kfd" {

@@ -142,6 +142,13 @@ secure_boot() {
     is_healthy
 }
 
+@test "a card that the tables do not know, and the driver lacks, warns" {
+    machine raphael
+    add_card 0a 1002 7fff
+    replay
+    warns_with driver-not-loaded
+}
+
 @test "a GPU that no ROCm supports" {
     new_machine
     add_card 03 1002 6811 amdgpu
@@ -252,7 +259,8 @@ wsl_machine() {
 
 @test "WSL2 with only another vendor's driver has no AMD GPU" {
     wsl_machine nv_dispi
-    replay
+    fake_rocm
+    FAKE_GPUS='' replay_with_rocm
     fails_with no-amd-gpu
     fix_has Windows
 }

@@ -23,9 +23,10 @@ two_gpus() {
     fails_with hip-no-device
     expect 'check("hsa.topology").status == "pass" and check("hip.devices").scope == "environment"'
     FAKE_GPUS='' FAKE=error:hsa_init=0x1008 replay_with_rocm
-    fails_with driver-userspace-skew
+    fails_with rocr-failed
     says 0x1008
     FAKE_GPUS='' FAKE=wrong:hsa_agent_get_info replay_with_rocm
+    fails_with driver-userspace-skew
     says 'with 95 CUs'
     FAKE_GPUS='' FAKE_HSA_GPUS=0 replay_with_rocm
     says 'ROCr finds 0 GPUs'
@@ -60,6 +61,22 @@ two_gpus() {
     FAKE_GPUS=gfx1100@03 replay_with_rocm
     expect_verdict supported 0
     expect '[.gpus[].visible] == [true, false]'
+}
+
+@test "HIP leaves out the discrete GPU, or one that this ROCm lists" {
+    machine rx7900xtx raphael
+    FAKE_GPUS=gfx1036@04 replay_with_rocm
+    fails_with hip-no-device
+    machine rx7900xtx w6800
+    FAKE_GPUS=gfx1030@04 replay_with_rocm
+    fails_with hip-no-device
+}
+
+@test "a library that fails on the processor's own GPU alone: hide that GPU" {
+    machine raphael rx7900xtx
+    FAKE_GPUS=gfx1036@03,gfx1100@04 FAKE_ON=03 FAKE=abort:rocblas_sgemm replay_with_rocm
+    expect '.verdict | .cause == "mixed-gpu-archs" and (.summary | contains("gfx1036"))'
+    fix_has 'export ROCR_VISIBLE_DEVICES=1'
 }
 
 @test "hipMemGetInfo fails on an old driver" {
@@ -119,6 +136,23 @@ sensors() {
     put "$(card 03)/current_link_width" 8
     replay
     warns_with gpu-unhealthy
+}
+
+@test "a narrow slot behind the card's own switch" {
+    sensors
+    put "$(card 03)/pp_dpm_pcie" '0: 2.5GT/s, x1 *' '1: 16.0GT/s, x16'
+    replay
+    is_healthy
+    put "$(card 03)/pp_dpm_pcie" '0: 2.5GT/s, x1' '1: 16.0GT/s, x4 *'
+    replay
+    warns_with gpu-unhealthy
+}
+
+@test "a sick GPU is reported although this user may not open it" {
+    put "$(card 03)/ras/umc_err_count" 'ue: 1' 'ce: 0'
+    node /dev/kfd EACCES
+    replay
+    expect '[.checks[] | select(.status == "fail") | .cause] == ["device-node-permissions", "gpu-unhealthy"]'
 }
 
 @test "a sleeping GPU is not read, and warns only if it failed to wake" {
@@ -182,7 +216,7 @@ sensors() {
     warns_with ipc-mode-mismatch
     fix_has 'export HSA_ENABLE_IPC_MODE_LEGACY=0'
     FAKE=abort:hipIpcOpenMemHandle replay_with_rocm
-    warns_with ipc-mode-mismatch
+    fails_with ipc-mode-mismatch
     says 'crashed in hipIpcOpenMemHandle'
     fix_has 'Neither way'
     FAKE=wrong:hipIpcOpenMemHandle replay_with_rocm

@@ -66,6 +66,8 @@ jax|supported|0|--gfx gfx906 --jax 0.10.1
 jax|unsupported|1|--gfx gfx906 --jax 0.10.2
 jax|supported|0|--gfx gfx90a --rocm 7.1.0 --jax 0.7.1
 jax|unsupported|1|--gfx gfx90a --rocm 7.1.0 --jax 0.4.30
+jax|unsupported|1|--gfx gfx1100 --rocm 10.1 --jax 0.11.0
+jax|supported|0|--gfx gfx1100 --rocm 10.1 --jax 0.11.1
 driver|supported|0|--gfx gfx90a --rocm 7.2.4 --driver 6.12.12
 driver|supported|0|--gfx gfx90a --rocm 7.0 --driver 6.2
 driver|unsupported|1|--gfx gfx90a --rocm 7.0 --driver 6.2.4

@@ -5,7 +5,7 @@ load gpu
 
 setup_file() {
     REPORT=$BATS_FILE_TMPDIR/full.json
-    gpu_json -- --timeout "${GPU_TIMEOUT:-900}"
+    gpu_json --
     echo "$status" >"$BATS_FILE_TMPDIR/status"
     jq -r '"# \(.gpus | map(.gfx) | join(", ")), ROCm \(.rocm.version): \(.verdict.status)"' "$REPORT" >&3
 }
@@ -61,7 +61,7 @@ installed() {
     fix=$(jq -r '[.checks[] | select(.cause == "miopen-kernels-stripped")][0].fix.commands[0] // empty' "$REPORT")
     if [ -n "$fix" ]; then
         REPORT=$BATS_TEST_TMPDIR/fixed.json
-        gpu_json "${fix#export }" -- --timeout "${GPU_TIMEOUT:-900}"
+        gpu_json "${fix#export }" --
     fi
     proven dnn.conv_tuned
 }
@@ -71,8 +71,8 @@ installed() {
     on_gpu MIOPEN_USER_DB_PATH="$BATS_TEST_TMPDIR" MIOPEN_CUSTOM_CACHE_DIR="$BATS_TEST_TMPDIR" "$BUILD/tests/operations" rocm
 }
 
-@test "copies between GPUs arrive" {
+@test "memory passes between GPUs and between processes" {
     jq -e '[.gpus[] | select(.visible and (.integrated | not)) | .physical_gpu] | unique | length > 1' "$REPORT" >/dev/null ||
         skip "it takes two GPUs"
-    expect 'check("peer.copy").status == "pass"'
+    expect 'check("peer.copy").status == "pass" and check("peer.ipc").status == "pass"'
 }

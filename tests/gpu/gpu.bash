@@ -18,5 +18,5 @@ gpu_json() {
         shift
     done
     status=0
-    on_gpu "${variables[@]}" "$DOCTOR" "${@:2}" --json >"$REPORT" || status=$?
+    on_gpu "${variables[@]}" "$DOCTOR" "${@:2}" --timeout "${GPU_TIMEOUT:-900}" --json >"$REPORT" || status=$?
 }

@@ -60,8 +60,15 @@ agrees() {
 }
 
 @test "an override renames the GPU to HIP as predicted, and the report keeps its real target" {
-    local other=10.3.0 name=gfx1030
-    [ "$GFX" != gfx1030 ] || other=10.3.1 name=gfx1031
+    local other name
+    case $GFX in
+    gfx950) other=9.4.2 name=gfx942 ;;
+    gfx942) other=9.5.0 name=gfx950 ;;
+    gfx1100) other=11.0.1 name=gfx1101 ;;
+    gfx11*) other=11.0.0 name=gfx1100 ;;
+    gfx103[1-6]) other=10.3.0 name=gfx1030 ;;
+    *) skip "$GFX has no close relative to pass for" ;;
+    esac
     gpu_json "HSA_OVERRIDE_GFX_VERSION=$other" -- --level quick
     expect "(check(\"gpu.override\").summary | contains(\"run $name code\")) and any(.gpus[]; .gfx == \"$GFX\")"
     gpu_json "HSA_OVERRIDE_GFX_VERSION=$other" -- devices
