@@ -104,6 +104,36 @@ static void prove_tuned_conv(struct trial *trial)
     prove_conv(trial, 1);
 }
 
+/* MIOpen compiles its generator against rocRAND's headers, which nothing else needs. Each value must be 0 or
+ * doubled. Fewer than a quarter of either happens by chance once in 10^15 runs, and otherwise counts as all
+ * wrong. */
+static void prove_dropout(struct trial *trial)
+{
+    enum {
+        COUNT = 256
+    };
+    float x[COUNT];
+    float y[COUNT] = {0};
+    trial_fill_integers(trial, x, COUNT, 1000);
+    xlr_buffer *in = trial_upload(trial, x, sizeof x);
+    xlr_buffer *out = trial_upload(trial, x, sizeof x);
+    xlr_dnn *dnn = NULL;
+    TRIAL_DO(trial, xlr_dnn_create(trial->device, &dnn));
+    TRIAL_DO(trial, xlr_dnn_dropout(
+                        dnn, &(xlr_dropout){sizeof(xlr_dropout), XLR_F32, COUNT, 0.5, trial_random(trial)},
+                        in, out));
+    TRIAL_DO(trial, xlr_buffer_read(out, 0, y, sizeof y));
+    xlr_dnn_destroy(dnn);
+    size_t dropped = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        dropped += y[i] == 0;
+    const bool fair = dropped >= COUNT / 4 && dropped <= COUNT - (COUNT / 4);
+    for (size_t i = 0; i < COUNT; i++)
+        y[i] = (y[i] == 0) == fair ? 0 : 2 * x[i];
+    trial_compare(trial, out, &(struct expectation){ELEMENT_F32, y, COUNT, 0});
+}
+
+const struct proof DROPOUT_PROOF = {"dropout", false, prove_dropout};
 const struct proof GEMM_PROOF = {"gemm", false, prove_gemm};
 const struct proof CONV_PROOF = {"conv", false, prove_compiled_conv};
 const struct proof TUNED_CONV_PROOF = {"conv_tuned", false, prove_tuned_conv};

@@ -53,7 +53,7 @@ struct check {
     enum scope scope; /* while it passes; a fault has the scope of its cause */
     unsigned flags;
     const char *needs[3]; /* earlier checks that must have passed */
-    const char *after[2]; /* earlier checks that must not have failed */
+    const char *after[3]; /* earlier checks that must not have failed */
     const struct probe *probe;
     void (*judge)(const struct facts *facts, struct result *result);
 };

@@ -55,3 +55,49 @@ void judge_tuned_conv(const struct facts *facts, struct result *result)
             result, result->cause->id,
             "plain 3 x 3 convolutions fail: this MIOpen lacks the assembly kernels that it chooses for them");
 }
+
+void judge_dropout(const struct facts *facts, struct result *result)
+{
+    (void)facts;
+    const struct task *task = job_task(result->gpu->conv, "dropout");
+    /* Convolutions work, so headers that are missing here cost only dropout. */
+    if (!judge_proof(task, "MIOpen's dropout", result) && task->outcome == TASK_RETURNED &&
+        result->cause == cause_find("miopen-jit-headers"))
+        warn(result, result->cause->id,
+             "dropout fails, and with it JAX's LSTM: MIOpen cannot compile it without its headers");
+}
+
+void judge_small_stack(const struct facts *facts, struct result *result)
+{
+    (void)facts;
+    const struct job *crashed = result->gpu->small_stack_crash;
+    const char *name = crashed && task_succeeded(job_task(crashed, "conv")) ? "conv_tuned" : "conv";
+    if (!crashed) {
+        pass(result, "the convolution ran on a stack of 512 KB");
+    } else if (job_task(result->gpu->conv, name)->outcome != TASK_RETURNED) {
+        skip(result, "MIOpen crashes on a large stack too");
+    } else {
+        task_went_wrong(job_task(crashed, name),
+                        "on a stack of 512 KB, as XLA's threads have, the convolution", result);
+        fail(result, "miopen-stack-overflow", "%s", result->summary);
+    }
+}
+
+void judge_conv_on_all(const struct facts *facts, struct result *result)
+{
+    if (!facts->conv_on_all) {
+        skip(result, "it takes two discrete GPUs");
+        return;
+    }
+    struct peers peers = facts_peers(facts);
+    EACH (gpu, peers) {
+        const char *what =
+            format("in one process with the other GPUs, MIOpen's convolution on %s", gpu_label(*gpu));
+        if (judge_proof(job_task(facts->conv_on_all, format("%zu", (*gpu)->ordinal)), what, result))
+            continue;
+        if (result->cause == cause_find("vendor-call-failed"))
+            fail(result, "miopen-multi-gpu-invoker", "%s", result->summary);
+        return;
+    }
+    pass(result, "one process ran MIOpen on %zu GPUs", peers.count);
+}

@@ -28,6 +28,8 @@ static const char *why_unseen(const struct facts *facts, const struct gpu *gpu, 
         result->hopeless = true;
         return "kfd-gpu-unsupported/too-old";
     }
+    if (facts->shadow.own)
+        return mixture_cause(facts->shadow.loaded, result);
     if (rootless_subset(facts))
         return "cgroup-or-lsm-denial/subset";
     if (releases && gpu_support(facts, gpu).status == UNSUPPORTED)

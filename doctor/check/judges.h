@@ -15,8 +15,16 @@ judge_function judge_firmware, judge_atomics, judge_memory, judge_driver_version
 judge_function judge_kfd_node, judge_render_nodes, judge_sudo, judge_shm;
 /* gpus.c */
 judge_function judge_arch, judge_visible, judge_override;
-/* rocm.c */
-judge_function judge_install, judge_support, judge_hip_load, judge_blas_load, judge_dnn_load;
+/* install.c */
+judge_function judge_install, judge_copies, judge_temporary, judge_miopen_folders, judge_bare_names,
+    judge_libstdcxx;
+/* listing.c */
+judge_function judge_support;
+/* loading.c */
+judge_function judge_hip_load, judge_blas_load, judge_dnn_load, judge_blaslt_load, judge_rccl_load,
+    judge_hipdnn_load, judge_engines;
+/* code.c */
+judge_function judge_blas_code, judge_blaslt_code, judge_rccl_code;
 /* hip.c */
 judge_function judge_thunk, judge_hip_devices, judge_hip_memory;
 /* health.c */
@@ -24,7 +32,8 @@ judge_function judge_health;
 /* peers.c */
 judge_function judge_peer_copy, judge_peer_ipc;
 /* compute.c */
-judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv;
+judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv, judge_dropout, judge_small_stack,
+    judge_conv_on_all;
 
 /* "GPU 2 (0000:03:00.0)" */
 const char *gpu_label(const struct gpu *gpu);
@@ -37,6 +46,11 @@ const char *gpu_disguise(const struct gpu *gpu);
 const struct gpu *suggest_best_gpus(const struct facts *facts, struct result *result);
 /* Whether AMD lists this kernel driver for this ROCm. */
 struct answer driver_fit(const struct facts *facts);
+
+bool rccl_is_needed(const struct facts *facts);
+bool from_apptainer_host(const char *path);
+/* The cause when this library comes from outside the ROCm in use; fills in its fix. */
+const char *mixture_cause(const char *stranger, struct result *result);
 
 /* Concludes from a task that crashed, hung, never ran, returned an error or gave wrong values, and then gives
  * true. In every case the task's output becomes evidence. `what` names the work, as in "the half kernel". */

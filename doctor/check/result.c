@@ -105,14 +105,18 @@ void judge(struct result *result)
         return;
     fill_in(result, "kernel", facts->kernel);
     if (facts->rocm.hip) {
-        fill_in(result, "hip", facts->rocm.hip);
+        fill_in(result, "prefix", facts->rocm.prefix);
+        /* Unless the check has named another, the name that is missing is HIP's. */
+        fill_in(result, "target", facts->rocm.hip);
+        fill_in(result, "link", format("%s/libamdhip64.so", path_folder(facts->rocm.hip)));
         fill_in(result, "hip_folder", path_folder(facts->rocm.hip));
     }
     if (result->gpu) {
         fill_in(result, "gfx", result->gpu->gfx);
         fill_in(result, "pci", result->gpu->card ? result->gpu->card->pci : result->gpu->pci);
     }
-    result->fix = cause_fix(result->cause, result->variant, facts->process.situation, result->bindings);
+    result->fix = cause_fix(result->cause, result->variant, facts->process.situation | facts->rocm.packaging,
+                            result->bindings);
     if (!result->fix.verify)
         result->fix.verify = command_to_run_again(&facts->settings);
 }

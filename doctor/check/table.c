@@ -12,6 +12,27 @@
      .probe = &PROBE_KERNELS,             \
      .judge = judge_kernel}
 
+#define LOADS(id, group, name, flags, function) \
+    {id,                                        \
+     group,                                     \
+     name " loads and has its entry points",    \
+     LEVEL_FULL,                                \
+     SCOPE_ENVIRONMENT,                         \
+     ON_SOFTWARE | (flags),                     \
+     .needs = {"hip.load"},                     \
+     .probe = &PROBE_LIBRARIES,                 \
+     .judge = (function)}
+#define AFTER_CONV(id, title, function) \
+    {id,                                \
+     "DNN",                             \
+     title,                             \
+     LEVEL_FULL,                        \
+     SCOPE_ENVIRONMENT,                 \
+     PROOF,                             \
+     .needs = {"dnn.conv"},             \
+     .probe = &PROBE_CONV,              \
+     .judge = (function)}
+
 /* clang-format off */
 const struct check CHECKS[] = {
     {"gpu.present", "GPU", "The machine has an AMD GPU", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE,
@@ -41,6 +62,10 @@ const struct check CHECKS[] = {
 
     {"rocm.install", "ROCm", "A ROCm installation is found", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
      .probe = &PROBE_ROCM, .judge = judge_install},
+    {"rocm.copies", "ROCm", "HIP gets its own ROCr and comgr, not another ROCm's", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_SOFTWARE,
+     .needs = {"rocm.install"}, .judge = judge_copies},
+    {"rocm.tmpdir", "ROCm", "The temporary folder is writable", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_SOFTWARE,
+     .needs = {"rocm.install"}, .judge = judge_temporary},
     {"driver.version", "Driver", "The kernel driver fits this ROCm", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE,
      .needs = {"driver.kfd"}, .probe = &PROBE_ROCM, .judge = judge_driver_version},
     {"hip.load", "HIP", "HIP loads and has its entry points", LEVEL_SMOKE, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
@@ -70,16 +95,36 @@ const struct check CHECKS[] = {
     {"gpu.health", "Health", "Temperature, ECC errors, PCIe link and memory in use", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE | QUIET,
      .needs = {"driver.kfd"}, .probe = &PROBE_HEALTH, .judge = judge_health},
 
-    {"blas.registered", "BLAS", "rocBLAS loads and has its entry points", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
-     .needs = {"hip.load"}, .probe = &PROBE_BLAS_LOAD, .judge = judge_blas_load},
+    LOADS("blas.registered", "BLAS", "rocBLAS", HEADLINE, judge_blas_load),
+    {"blas.code", "BLAS", "rocBLAS holds code for the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
+     .needs = {"blas.registered", "kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_GEMM, .judge = judge_blas_code},
     {"blas.gemm", "BLAS", "rocBLAS multiplies matrices", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF | HEADLINE,
-     .needs = {"blas.registered", "kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_GEMM, .judge = judge_gemm},
-    {"dnn.registered", "DNN", "MIOpen loads and has its entry points", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
-     .needs = {"hip.load"}, .after = {"blas.registered"}, .probe = &PROBE_DNN_LOAD, .judge = judge_dnn_load},
+     .needs = {"blas.registered", "kernel.copy"}, .after = {"kernel.elementwise", "blas.code"}, .probe = &PROBE_GEMM, .judge = judge_gemm},
+    LOADS("blaslt.load", "BLAS", "hipBLASLt", 0, judge_blaslt_load),
+    {"blaslt.code", "BLAS", "hipBLASLt holds code for the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
+     .needs = {"blaslt.load", "hip.devices"}, .after = {"blas.code"}, .probe = &PROBE_LIBRARIES, .judge = judge_blaslt_code},
+
+    LOADS("dnn.registered", "DNN", "MIOpen", HEADLINE, judge_dnn_load),
+    {"dnn.cache", "DNN", "MIOpen can write to its folders", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE,
+     .needs = {"dnn.registered", "rocm.tmpdir"}, .probe = &PROBE_FOLDERS, .judge = judge_miopen_folders},
     {"dnn.conv", "DNN", "MIOpen compiles and runs a convolution, from a cold cache", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF | HEADLINE,
-     .needs = {"dnn.registered", "kernel.copy"}, .after = {"kernel.elementwise", "blas.gemm"}, .probe = &PROBE_CONV, .judge = judge_conv},
-    {"dnn.conv_tuned", "DNN", "MIOpen runs a plain 3 x 3 convolution, on its tuned kernels", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
-     .needs = {"dnn.conv"}, .probe = &PROBE_CONV, .judge = judge_tuned_conv},
+     .needs = {"dnn.registered", "kernel.copy"}, .after = {"kernel.elementwise", "blas.code", "blas.gemm"}, .probe = &PROBE_CONV, .judge = judge_conv},
+    AFTER_CONV("dnn.small_stack", "It does so on a 512 KB stack, as XLA's threads have", judge_small_stack),
+    AFTER_CONV("dnn.conv_tuned", "MIOpen runs a plain 3 x 3 convolution, on its tuned kernels", judge_tuned_conv),
+    AFTER_CONV("dnn.dropout", "MIOpen compiles and runs dropout, as JAX's LSTM needs", judge_dropout),
+    {"dnn.multi_gpu", "DNN", "One process can use MIOpen on every GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
+     .needs = {"dnn.conv"}, .after = {"blas.code", "blas.gemm", "kernel.elementwise"}, .probe = &PROBE_CONV_ON_ALL, .judge = judge_conv_on_all},
+    LOADS("hipdnn.load", "hipDNN", "hipDNN", HEADLINE | QUIET, judge_hipdnn_load),
+    {"hipdnn.engines", "hipDNN", "hipDNN's engine plugins load", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE | HEADLINE,
+     .needs = {"hipdnn.load"}, .after = {"dnn.registered"}, .judge = judge_engines},
+
+    LOADS("rccl.load", "RCCL", "RCCL", HEADLINE | QUIET, judge_rccl_load),
+    {"rccl.code", "RCCL", "RCCL holds code for the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF,
+     .needs = {"rccl.load", "hip.devices"}, .after = {"blas.code"}, .probe = &PROBE_LIBRARIES, .judge = judge_rccl_code},
+    {"rocm.names", "ROCm", "The names that libraries open later exist", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE,
+     .needs = {"hip.load"}, .after = {"dnn.conv"}, .probe = &PROBE_LATENT, .judge = judge_bare_names},
+    {"rocm.libstdcxx", "ROCm", "conda's libstdc++ is new enough for ROCm", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_SOFTWARE,
+     .needs = {"hip.load"}, .after = {"blas.registered", "dnn.registered"}, .probe = &PROBE_LATENT, .judge = judge_libstdcxx},
 
     {"peer.copy", "Peers", "Copies between every two GPUs arrive byte for byte", LEVEL_FULL, SCOPE_NODE, ON_HARDWARE | ON_SOFTWARE | HEADLINE | QUIET,
      .needs = {"kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_PEERS, .judge = judge_peer_copy},

@@ -1,6 +1,8 @@
 /* What every check of vendor code concludes when its task did not simply succeed. */
 #include "doctor/check/judges.h"
 
+#include <string.h>
+
 enum {
     MOST_LINES = 40,
     LONGEST_LINE = 400
@@ -43,19 +45,42 @@ static void wrong_values(const struct task *task, const char *what, struct resul
     fail(result, "wrong-result", "%s gave %zu wrong values of %zu", what, tally->wrong, tally->compared);
 }
 
-/* An override that a GPU cannot bear shows as a crash, a hang, an error or wrong values. It is to blame
- * rather than the machine, unless something more specific is known. */
-static void blame_override(struct result *result)
+/* An override that a GPU cannot bear, and a mixture of two ROCms, show as a crash, a hang, an error or wrong
+ * values. They are to blame rather than the machine, unless something more specific is known. */
+static void blame_surroundings(struct result *result)
 {
     const struct gpu *gpu = result->gpu;
-    static const char *const vague[] = {"probe-crashed", "probe-timeout", "vendor-call-failed",
-                                        "wrong-result"};
-    for (size_t i = 0; gpu && result->cause && gpu_disguise(gpu) && i < LENGTH(vague); i++)
-        if (text_is(result->cause->id, vague[i])) {
-            fill_in(result, "variable", gpu->override_variable);
-            fail(result, "gfx-override-wrong", "%s, while %s=%s", result->summary, gpu->override_variable,
-                 gpu->override);
-        }
+    const struct shadow *shadow = &result->facts->shadow;
+    const char *cause = result->cause ? result->cause->id : NULL;
+    bool vague = texts_have(text_words("probe-crashed probe-timeout vendor-call-failed wrong-result"), cause);
+    if (vague && gpu && gpu_disguise(gpu)) {
+        fill_in(result, "variable", gpu->override_variable);
+        fail(result, "gfx-override-wrong", "%s, while %s=%s", result->summary, gpu->override_variable,
+             gpu->override);
+    } else if ((vague || text_is(cause, "false-out-of-memory")) && shadow->own) {
+        fail(result, mixture_cause(shadow->loaded, result), "%s, with HIP on %s", result->summary,
+             shadow->loaded);
+    }
+}
+
+/* The text before the first `mark`, back to one of the `openers`; or NULL. */
+static const char *word_before(const char *text, const char *mark, const char *openers)
+{
+    const char *end = text ? strstr(text, mark) : NULL;
+    const char *start = end;
+    while (start && start > text && !strchr(openers, start[-1]))
+        start--;
+    return start != end ? text_copy(start, (size_t)(end - start)) : NULL;
+}
+
+/* What MIOpen's compiler missed, and for /usr/bin/clang++-21 the package clang-21. */
+static void name_what_is_missing(const char *output, struct result *result)
+{
+    const char *compiler = word_before(output, ": not found", " \n");
+    const char *clang = compiler ? strstr(compiler, "clang++") : NULL;
+    fill_in(result, "header", word_before(output, "' file not found", "'"));
+    fill_in(result, "compiler", compiler);
+    fill_in(result, "package", format("clang%s", clang ? clang + strlen("clang++") : ""));
 }
 
 bool task_went_wrong(const struct task *task, const char *what, struct result *result)
@@ -87,7 +112,8 @@ bool task_went_wrong(const struct task *task, const char *what, struct result *r
         else if (task->tally.wrong)
             wrong_values(task, what, result);
     }
-    blame_override(result);
+    blame_surroundings(result);
+    name_what_is_missing(task->output, result);
     quote_output(task, result);
     return !task_succeeded(task);
 }

@@ -32,7 +32,8 @@ struct cause {
 #define REMEDIES(...) ((const struct remedy[]){__VA_ARGS__, {0}})
 
 /* One table for each layer; each ends with an empty entry. */
-extern const struct cause DRIVER_CAUSES[], ACCESS_CAUSES[], GPU_CAUSES[], RUNTIME_CAUSES[];
+extern const struct cause DRIVER_CAUSES[], ACCESS_CAUSES[], GPU_CAUSES[], RUNTIME_CAUSES[], LIBRARY_CAUSES[],
+    MIOPEN_CAUSES[];
 
 struct causes LIST(const struct cause *);
 struct causes causes_all(void);

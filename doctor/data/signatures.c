@@ -11,6 +11,8 @@ static const struct {
     {"Failed to load kernel source", "miopen-kernels-stripped"},           /* MIOpen, kernel.cpp.in */
     {"' file not found", "miopen-jit-headers"},                            /* clang, through hiprtc */
     {": not found", "miopen-jit-compiler"},                                /* the shell that MIOpen starts */
+    {"hipErrorNoBinaryForGpu", "arch-not-compiled-in"},                    /* clr, hip_code_object.cpp */
+    {"No invoker was registered", "miopen-multi-gpu-invoker"},             /* MIOpen, convolutionocl.cpp */
     {"Invalid HSA_OVERRIDE_GFX_VERSION format", "gfx-override-malformed"}, /* ROCr */
 };
 

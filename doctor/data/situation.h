@@ -13,9 +13,18 @@ enum {
     IN_SLURM = 1 << 5,
     IN_WSL = 1 << 6,
     IN_CONTAINER = IN_DOCKER | IN_PODMAN | IN_APPTAINER | IN_KUBERNETES,
+
+    /* How ROCm was installed. */
+    FROM_AMD = 1 << 7,
+    FROM_DISTRIBUTION = 1 << 8,
+    FROM_MODULE = 1 << 9,
+    FROM_CONDA = 1 << 10,
+    FROM_PIP = 1 << 11,
 };
 
 /* The ids that reports use, such as "docker" and "slurm"; none for a plain host. */
 struct texts situation_names(unsigned situation);
+/* The name of a FROM_ situation, or "other". */
+const char *packaging_name(unsigned packaging);
 
 #endif

@@ -1,14 +1,9 @@
-/* The probes that load HIP, rocBLAS and MIOpen and compute with them, each in children. */
+/* The probes that compute with HIP, rocBLAS and MIOpen, in a child for each GPU. */
 #include "doctor/base/clock.h"
 #include "doctor/probe/probes.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* rocBLAS unpacks its kernels, and MIOpen compiles them, in this many seconds even on a slow machine. */
-enum {
-    LIBRARY_PATIENCE = 60
-};
 
 double probe_deadline(double run_deadline, unsigned share)
 {
@@ -38,21 +33,6 @@ const struct job *run_rocm_job(const struct request *request, const char *verb, 
     const struct job *job = order_rocm_job(&orders, request->facts, verb, subject)->job;
     jobs_run(orders, request->deadline);
     return job;
-}
-
-static void gather_hip_load(const struct request *request)
-{
-    request->facts->hip_load = run_rocm_job(request, "load", "rocm");
-}
-
-static void gather_blas_load(const struct request *request)
-{
-    request->facts->blas_load = run_rocm_job(request, "load", "rocblas");
-}
-
-static void gather_dnn_load(const struct request *request)
-{
-    request->facts->dnn_load = run_rocm_job(request, "load", "miopen");
 }
 
 /* A process starts up every GPU that it can see, which for 64 children on 64 partitions takes minutes. So
@@ -107,11 +87,21 @@ static void gather_conv(const struct request *request)
         (*gpu)->conv = order->job;
     }
     jobs_run(orders, request->deadline);
+
+    /* That ran on a stack as small as XLA's. If it works on a large one, the stack is the cause. */
+    struct orders again = {0};
+    EACH (gpu, request->gpus) {
+        if (job_task((*gpu)->conv, "conv")->outcome != TASK_CRASHED &&
+            job_task((*gpu)->conv, "conv_tuned")->outcome != TASK_CRASHED)
+            continue;
+        struct order *order = order_on_gpu(&again, request, "conv-on-main-stack", *gpu);
+        order->patience = LIBRARY_PATIENCE;
+        (*gpu)->small_stack_crash = (*gpu)->conv;
+        (*gpu)->conv = order->job;
+    }
+    jobs_run(again, probe_deadline(request->run_deadline, 60));
 }
 
-const struct probe PROBE_HIP_LOAD = {"loading HIP", {0, 50, 20}, gather_hip_load};
 const struct probe PROBE_KERNELS = {"running kernels", {0, 70, 25}, gather_kernels};
-const struct probe PROBE_BLAS_LOAD = {"loading rocBLAS", {0, 0, 30}, gather_blas_load};
 const struct probe PROBE_GEMM = {"multiplying matrices with rocBLAS", {0, 0, 45}, gather_gemm};
-const struct probe PROBE_DNN_LOAD = {"loading MIOpen", {0, 0, 40}, gather_dnn_load};
 const struct probe PROBE_CONV = {"compiling and running convolutions with MIOpen", {0, 0, 75}, gather_conv};

@@ -4,8 +4,7 @@
 #define DOCTOR_PROBE_FACTS_H
 
 #include "doctor/data/situation.h"
-#include "doctor/formats/version.h"
-#include "doctor/probe/task.h"
+#include "doctor/probe/install.h"
 
 enum level {
     LEVEL_QUICK,
@@ -94,6 +93,8 @@ struct gpu {
 
     struct health health;
     const struct job *kernels, *gemm, *conv;
+    const struct job
+        *small_stack_crash;         /* the first try at `conv`, if it had to be made again on a large stack */
     const struct job *without_sdma; /* the kernels again, after a copy hung */
 };
 
@@ -137,14 +138,6 @@ struct wsl {
     struct node device;
 };
 
-struct rocm {
-    const char *hip; /* the library's path; NULL if there is none */
-    const char *searched;
-    const char *prefix;
-    struct version version;
-    const char *version_source;
-};
-
 struct facts {
     struct settings settings;
     const char *host, *kernel;
@@ -163,11 +156,27 @@ struct facts {
     uint64_t shm_bytes;
 
     struct rocm rocm;
-    const struct job *hip_load, *hip_devices, *blas_load, *dnn_load;
+    struct installations installations; /* every one that was found, with that under examination first */
+    struct shadow shadow;
+    struct library libraries[LIBRARY_COUNT];
+    struct bare_names LIST(struct bare_name) bare_names;
+    const char *conda_libstdcxx;
+    struct gaps conda_gaps;
+    const char *engine_folder; /* hipDNN's */
+    struct engine_plugins LIST(struct engine_plugin) engines;
+    struct folder temporary;
+    struct folders LIST(struct folder) miopen_folders;
+
+    const struct job *hip_devices;
+    const struct job *conv_on_all; /* every GPU in one process */
     const struct job *thunk, *smi; /* NULL if there is no such library */
     const struct job *peers, *ipc;
     const char *working_ipc_mode; /* the value of HSA_ENABLE_IPC_MODE_LEGACY that cured a failure */
 };
+
+#define EACH_LIBRARY(library, facts)                           \
+    for (const struct library *(library) = (facts)->libraries; \
+         (library) < (facts)->libraries + LIBRARY_COUNT; (library)++)
 
 size_t facts_visible(const struct facts *facts);
 /* The visible GPUs between which copies are tried: one partition of each, and none that is integrated. */

@@ -20,6 +20,18 @@ static void gather_peers(const struct request *request)
         request->facts->peers = run_rocm_job(request, "peers", ordinals);
 }
 
+static void gather_conv_on_all(const struct request *request)
+{
+    const char *ordinals = peer_ordinals(request->facts);
+    struct orders orders = {0};
+    if (!ordinals)
+        return;
+    struct order *order = order_rocm_job(&orders, request->facts, "conv-on-all", ordinals);
+    order->patience = LIBRARY_PATIENCE;
+    request->facts->conv_on_all = order->job;
+    jobs_run(orders, request->deadline);
+}
+
 static void gather_ipc(const struct request *request)
 {
     struct facts *facts = request->facts;
@@ -40,5 +52,7 @@ static void gather_ipc(const struct request *request)
             facts->working_ipc_mode = modes[i];
 }
 
+const struct probe PROBE_CONV_ON_ALL = {
+    "running MIOpen on every GPU in one process", {0, 0, 60}, gather_conv_on_all};
 const struct probe PROBE_PEERS = {"copying between GPUs", {0, 0, 40}, gather_peers};
 const struct probe PROBE_IPC = {"sharing GPU memory between processes", {0, 0, 30}, gather_ipc};

@@ -21,8 +21,14 @@ struct probe {
     void (*gather)(const struct request *request);
 };
 
-extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_KERNELS, PROBE_BLAS_LOAD,
-    PROBE_GEMM, PROBE_DNN_LOAD, PROBE_CONV, PROBE_HEALTH, PROBE_PEERS, PROBE_IPC;
+extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_KERNELS, PROBE_HEALTH,
+    PROBE_LIBRARIES, PROBE_GEMM, PROBE_FOLDERS, PROBE_CONV, PROBE_CONV_ON_ALL, PROBE_LATENT, PROBE_PEERS,
+    PROBE_IPC;
+
+/* rocBLAS unpacks its kernels, and MIOpen compiles them, in this many seconds even on a slow machine. */
+enum {
+    LIBRARY_PATIENCE = 60
+};
 
 /* The deadline of a probe that starts now and may take `share` percent of the time left. */
 double probe_deadline(double run_deadline, unsigned share);
@@ -37,5 +43,10 @@ const struct job *run_rocm_job(const struct request *request, const char *verb, 
 struct rocm find_rocm(const char *prefix);
 /* Another library of the ROCm under examination, such as "libhsakmt.so"; or NULL. */
 const char *find_rocm_library(const struct facts *facts, const char *library);
+/* The installation that this HIP library is part of. */
+struct rocm describe_rocm(const char *hip, const char *origin);
+/* An empty closure that searches as the children's loader does. */
+struct closure closure_for(const struct facts *facts);
+struct folder examine_temporary_folder(void);
 
 #endif

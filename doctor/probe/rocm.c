@@ -1,35 +1,10 @@
-/* The ROCm installation and its release, from files alone. */
+/* The ROCm installations on this machine, from files alone. */
+#include "doctor/base/glob.h"
 #include "doctor/probe/probes.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const char *real_path(const char *path)
-{
-    char real[PATH_MAX];
-    return realpath(path, real) ? format("%s", real) : path;
-}
-
-static const char *prefix_of(const char *library)
-{
-    const char *folder = real_path(path_folder(library));
-    if (text_has(path_base(folder), "-linux-"))
-        folder = path_folder(folder);
-    return text_starts(path_base(folder), "lib") ? path_folder(folder) : folder;
-}
-
-/* Up to ROCm 7.2 HIP has ROCm's major and minor. AMD's builds end in the whole release, as in
- * libamdhip64.so.6.2.60204; others end in a build number. Later HIPs are numbered apart from ROCm. */
-static struct version release_from_name(const char *library)
-{
-    const char *suffix = strstr(path_base(real_path(library)), ".so.");
-    struct version hip = version_parse(suffix ? suffix + strlen(".so.") : NULL, NULL);
-    if (hip.count < 2 || !version_within(hip, "3.0-7.2"))
-        return (struct version){0};
-    bool spells_release = hip.count > 2 && hip.part[2] / 100 == (hip.part[0] * 100) + hip.part[1];
-    return (struct version){spells_release ? 3 : 2, {hip.part[0], hip.part[1], hip.part[2] % 100}};
-}
+#define HIP "libamdhip64.so"
 
 static const char *locate(const char *prefix, const char *library, const char **searched)
 {
@@ -48,27 +23,71 @@ const char *find_rocm_library(const struct facts *facts, const char *library)
     return facts->rocm.hip ? locate(facts->settings.rocm, library, &searched) : NULL;
 }
 
+static bool add_installation(void *user, const char *path, const char *origin)
+{
+    struct installations *all = user;
+    const char *real = path_real(path);
+    EACH (known, *all)
+        if (text_is(path_real(known->hip), real))
+            return false;
+    struct rocm rocm = describe_rocm(format("%s", path), origin);
+    *APPEND(*all) = rocm;
+    return false;
+}
+
+static struct rocm find_installations(const char *prefix, struct installations *all)
+{
+    struct rocm none = {0};
+    xlr_error_free(xlr_rocm_locate_all(prefix, HIP, add_installation, all));
+    if (!all->count)
+        locate(prefix, HIP, &none.searched);
+    return all->count ? all->items[0] : none;
+}
+
 struct rocm find_rocm(const char *prefix)
 {
-    struct rocm rocm = {0};
-    rocm.hip = locate(prefix, "libamdhip64.so", &rocm.searched);
-    if (!rocm.hip)
-        return rocm;
-    rocm.prefix = prefix_of(rocm.hip);
-    rocm.version_source = format("%s/.info/version", rocm.prefix);
-    rocm.version = version_parse(sys_read(&(struct sys){0}, rocm.version_source), NULL);
-    if (rocm.version.count < 2) {
-        rocm.version = release_from_name(rocm.hip);
-        rocm.version_source = real_path(rocm.hip);
+    struct installations all = {0};
+    return find_installations(prefix, &all);
+}
+
+struct closure closure_for(const struct facts *facts)
+{
+    return (struct closure){
+        .first_folder = facts->settings.rocm && facts->rocm.hip ? path_folder(facts->rocm.hip) : NULL};
+}
+
+/* HIP, ROCr and comgr only work as a set, and LD_LIBRARY_PATH outranks the run path that should keep them
+ * one. */
+static void find_shadow(struct facts *facts)
+{
+    static const char *const parts[] = {"libhsa-runtime64.so", "libamd_comgr.so", "libhsakmt.so",
+                                        "libhiprtc.so"};
+    const char *folder = path_folder(facts->rocm.hip);
+    struct closure closure = closure_for(facts);
+    for (size_t i = 0; i < LENGTH(parts) && !facts->shadow.own; i++) {
+        struct texts searched = {0};
+        const char *unused = NULL;
+        const char *own = locate(folder, parts[i], &unused);
+        if (own && !closure.files.count)
+            closure_start(&closure, facts->rocm.hip);
+        const char *loaded = own ? closure_resolve(&closure, 0, path_base(own), &searched) : NULL;
+        if (loaded && !text_is(path_real(loaded), path_real(own)))
+            facts->shadow = (struct shadow){own, loaded};
     }
-    return rocm;
 }
 
 static void gather_rocm(const struct request *request)
 {
-    const struct settings *settings = &request->facts->settings;
-    if (!settings->sysroot || settings->rocm)
-        request->facts->rocm = find_rocm(settings->rocm);
+    struct facts *facts = request->facts;
+    const struct settings *settings = &facts->settings;
+    if (settings->sysroot && !settings->rocm)
+        return;
+    facts->rocm = find_installations(settings->rocm, &facts->installations);
+    if (settings->rocm && !settings->sysroot)
+        find_installations(NULL, &facts->installations);
+    if (facts->rocm.hip)
+        find_shadow(facts);
+    facts->temporary = examine_temporary_folder();
 }
 
 const struct probe PROBE_ROCM = {"looking for ROCm", {100, 100, 100}, gather_rocm};

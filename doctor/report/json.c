@@ -65,7 +65,8 @@ static json_t *rocm_json(const struct rocm *rocm)
 {
     if (!rocm->hip)
         return json_null();
-    return json_pack("{so so so}", "path", json_text(rocm->prefix), "version",
+    return json_pack("{ss so so so so}", "packaging", packaging_name(rocm->packaging), "found_through",
+                     json_text(rocm->origin), "path", json_text(rocm->prefix), "version",
                      json_text(version_text(rocm->version)), "hip_library", json_text(rocm->hip));
 }
 
@@ -76,6 +77,9 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
     json_t *gpus = json_array();
     EACH (gpu, facts->gpus)
         json_array_append_new(gpus, gpu_json(gpu));
+    json_t *installations = json_array();
+    EACH (rocm, facts->installations)
+        json_array_append_new(installations, rocm_json(rocm));
     json_t *checks = json_array();
     EACH (result, diagnosis->results)
         json_array_append_new(checks, result_json(result));
@@ -83,12 +87,12 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
                              "situations", json_texts(situation_names(facts->process.situation)));
     json_t *driver = json_pack("{so so}", "version", json_text(version_text(facts->module.version)),
                                "kfd_version", json_text(version_text(facts->kfd.version)));
-    return json_pack("{ss so ss ss so s{ss so so} so so so so}", "tool_version", XLR_VERSION, "host", host,
+    return json_pack("{ss so ss ss so s{ss so so} so so so so so}", "tool_version", XLR_VERSION, "host", host,
                      "source", facts->settings.sysroot ? "recording" : "live", "level",
                      level_name(facts->settings.level), "seconds", seconds_json(diagnosis->seconds),
                      "verdict", "status", verdict->status, "cause", cause_json(verdict->culprit), "summary",
-                     json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm), "gpus",
-                     gpus, "checks", checks);
+                     json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm),
+                     "installations", installations, "gpus", gpus, "checks", checks);
 }
 
 void print_document(json_t *body)

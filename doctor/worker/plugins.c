@@ -1,5 +1,45 @@
-/* Loads one plugin, or lists one platform's devices. */
+/* Loads one plugin or library, or lists one platform's devices. */
 #include "doctor/worker/verbs.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+static int add_loaded(struct dl_phdr_info *file, size_t size, void *paths)
+{
+    (void)size;
+    if (*file->dlpi_name)
+        json_array_append_new(paths, json_text(file->dlpi_name));
+    return 0;
+}
+
+/* Every library in the process, by the path that the loader found it at. */
+static json_t *loaded_files(void)
+{
+    json_t *paths = json_array();
+    dl_iterate_phdr(add_loaded, paths);
+    return paths;
+}
+
+/* For a library that is no plugin. HIP comes first, as it does in programs. */
+void work_open(const struct work *work)
+{
+    const char *path = strchr(work->subject, ' ') + 1;
+    struct texts symbols = text_split(text_copy(work->subject, strcspn(work->subject, " ")), ',');
+    send_begin("load");
+    xlr_plugin_state(xlr_registry_find(work->registry, "rocm"));
+    send_step(format("dlopen(%s)", path_base(path)));
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    const char *reason = library ? NULL : format("%s", dlerror());
+    struct texts missing = {0};
+    EACH (symbol, symbols)
+        if (library && !dlsym(library, *symbol))
+            texts_add(&missing, *symbol);
+    if (missing.count)
+        reason = format("%s lacks %s", path, texts_join(missing, ", "));
+    send_result(NULL, json_pack("{si so so}", "state", reason ? XLR_STATE_LOAD_FAILED : XLR_STATE_REGISTERED,
+                                "message", json_text(reason), "loaded", loaded_files()));
+}
 
 void work_load(const struct work *work)
 {
@@ -8,7 +48,7 @@ void work_load(const struct work *work)
     xlr_state state = xlr_plugin_state(plugin);
     /* Asking HIP for its version would start the GPUs. */
     const char *version = xlr_plugin_kind(plugin) == XLR_KIND_PLATFORM ? NULL : xlr_plugin_version(plugin);
-    send_result(NULL, json_pack("{si so so so}", "state", (int)state, "message",
+    send_result(NULL, json_pack("{si so so so so}", "state", (int)state, "loaded", loaded_files(), "message",
                                 json_text(xlr_plugin_reason(plugin)), "library",
                                 json_text(xlr_plugin_library(plugin)), "version", json_text(version)));
 }

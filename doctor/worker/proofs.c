@@ -2,6 +2,7 @@
 #include "doctor/base/clock.h"
 #include "doctor/worker/verbs.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -79,9 +80,46 @@ void work_gemm(const struct work *work)
     prove(work, &GEMM_PROOF, &(struct bench){0});
 }
 
-void work_conv(const struct work *work)
+void work_conv_on_main_stack(const struct work *work)
 {
     struct bench bench = {0};
-    if (prove(work, &CONV_PROOF, &bench))
-        prove(work, &TUNED_CONV_PROOF, &bench);
+    if (!prove(work, &CONV_PROOF, &bench))
+        return;
+    prove(work, &TUNED_CONV_PROOF, &bench);
+    prove(work, &DROPOUT_PROOF, &bench);
+}
+
+static void *conv_thread(void *work)
+{
+    work_conv_on_main_stack(work);
+    return NULL;
+}
+
+/* The main thread only waits, so the pool still has one user. */
+void work_conv(const struct work *work)
+{
+    /* A large frame would step over the usual guard of one page, and corrupt memory instead of crashing. */
+    enum {
+        XLA_STACK_BYTES = 512 << 10,
+        GUARD_BYTES = 16 << 20
+    };
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, XLA_STACK_BYTES);
+    pthread_attr_setguardsize(&attributes, GUARD_BYTES);
+    if (pthread_create(&thread, &attributes, conv_thread, (void *)work) != 0)
+        _exit(EXIT_FAILURE);
+    pthread_join(thread, NULL);
+}
+
+void work_conv_on_all(const struct work *work)
+{
+    struct texts ordinals = text_split(work->subject, ',');
+    EACH (ordinal, ordinals) {
+        struct proof proof = CONV_PROOF;
+        proof.name = *ordinal;
+        if (!prove(&(struct work){work->registry, *ordinal}, &proof, &(struct bench){0}))
+            return;
+    }
 }

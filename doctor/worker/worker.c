@@ -17,9 +17,19 @@ static const struct {
     const char *name;
     void (*run)(const struct work *work);
 } VERBS[] = {
-    {"load", work_load}, {"devices", work_devices}, {"kernels", work_kernels}, {"gemm", work_gemm},
-    {"conv", work_conv}, {"peers", work_peers},     {"ipc", work_ipc},         {"hsakmt", work_hsakmt},
-    {"rocr", work_rocr}, {"smi", work_smi},
+    {"load", work_load},
+    {"devices", work_devices},
+    {"kernels", work_kernels},
+    {"gemm", work_gemm},
+    {"conv", work_conv},
+    {"conv-on-main-stack", work_conv_on_main_stack},
+    {"conv-on-all", work_conv_on_all},
+    {"open", work_open},
+    {"peers", work_peers},
+    {"ipc", work_ipc},
+    {"hsakmt", work_hsakmt},
+    {"rocr", work_rocr},
+    {"smi", work_smi},
 };
 
 static void send_event(const char *event, json_t *message)

@@ -5,16 +5,17 @@
  * It sends one JSON object a line, each with an "event": for every task "begin", then a "step" before each
  * vendor call, then "result"; and at last "end". This is private to one build of the program.
  *
- *   verb     subject   tasks                 more in the result
- *   load     plugin    load                  state, library; version, except for a platform
- *   devices  platform  devices               version, devices: [{name, target, pci, type, compute_units,
- * memory_bytes}] kernels  ordinal   each of SMOKE_PROOFS  the tally, seed, code_object memory free_bytes gemm
- * ordinal   gemm                  the tally, seed conv     ordinal   conv, conv_tuned      the tally, seed
- *   peers    ordinals  FROM>TO for each pair the tally, seed
- *   ipc      ordinals  ipc                   the tally, seed
- *   hsakmt   library   thunk                 layer, kfd_version, gpus: [{location, device_id, compute_units}]
- *   rocr     library   thunk                 layer, gpus: [{location, device_id, compute_units}]
- *   smi      library   smi                   library, gpus: [{pci, and the numbers of struct health}]
+ *   verb                subject       tasks                      more in the result
+ *   load                plugin        load                       state, library, loaded; version, except for
+ * a platform open                SYMBOLS PATH  load                       state, loaded devices platform
+ * devices                    version, devices kernels             ordinal       each of SMOKE_PROOFS the
+ * tally, seed, code_object memory                     free_bytes gemm                ordinal       gemm the
+ * tally, seed conv                ordinal       conv, conv_tuned, dropout  the same; on a stack as small as
+ * XLA's conv-on-main-stack  ordinal       conv, conv_tuned, dropout  the same conv-on-all         ordinals
+ * each ordinal               the same peers               ordinals      FROM>TO for each pair      the same
+ *   ipc                 ordinals      ipc                        the same
+ *   hsakmt, rocr        library       thunk                      layer, kfd_version, gpus
+ *   smi                 library       smi                        library, gpus
  */
 #ifndef DOCTOR_WORKER_WORKER_H
 #define DOCTOR_WORKER_WORKER_H

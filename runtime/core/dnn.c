@@ -63,3 +63,18 @@ xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, x
                               XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, conv2d,
                                            context->handle, &c, output, x->memory, w->memory, y->memory));
 }
+
+xlr_error *xlr_dnn_dropout(xlr_dnn *dnn, const xlr_dropout *dropout, xlr_buffer *x, xlr_buffer *y)
+{
+    XLR_REQUIRE(dnn);
+    struct xlri_context *context = (struct xlri_context *)dnn;
+    xlr_dropout ours;
+    XLR_TRY(xlri_import(&ours, sizeof ours, dropout, XLR_SIZE_THROUGH(xlr_dropout, seed), "xlr_dropout"));
+    XLR_TRY(xlri_tensor_check(context, x, ours.type, (uint32_t[]){1, 1, 1, ours.count}, "x"));
+    XLR_TRY(xlri_tensor_check(context, y, ours.type, (uint32_t[]){1, 1, 1, ours.count}, "y"));
+    if (!(ours.rate >= 0 && ours.rate < 1) || y == x)
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the rate must be from 0 to below 1, and y may not be x");
+    XLR_TRY(xlri_context_enter(context));
+    return xlri_context_leave(context, XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, dropout,
+                                                    context->handle, &ours, x->memory, y->memory));
+}

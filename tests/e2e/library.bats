@@ -22,7 +22,7 @@ setup() {
 }
 
 @test "the shared library exports its headers' functions, all versioned, and nothing else" {
-    grep -ohE '\bxlr_[a-z0-9_]+\(' "$BUILD"/include/xlr/*.h | tr -d '(' | sort -u >declared
+    grep -ohE '\bxlr_[a-z0-9_]+\(' "$BUILD"/include/xlr/*.h | tr -d '(' | grep -v _visitor | sort -u >declared
     nm -D --defined-only "$BUILD/lib/libxlr.so" | awk '$2 != "A" {print $3}' | sed -n 's/@@XLR_[0-9.]*$//; p' | sort | diff declared -
 }
 

@@ -72,6 +72,7 @@ typedef struct xlr_dnn_ops {
     void (*destroy)(void *handle);
     xlr_error *(*conv2d)(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w,
                          void *y);
+    xlr_error *(*dropout)(void *handle, const xlr_dropout *dropout, void *x, void *y);
 } xlr_dnn_ops;
 
 typedef struct xlr_plugin_desc {

@@ -97,6 +97,13 @@ XLR_MUST_USE xlr_error *xlr_plugin_locate(xlr_plugin *plugin, char **path);
 /* The same for any library of ROCm, by its name without a version, such as "librccl.so". */
 XLR_MUST_USE xlr_error *xlr_rocm_locate(const char *rocm_path, const char *library, char **path);
 
+/* Visits every version of the library in every place, in the order of the search, until the visitor gives
+ * true. A file may come more than once. `origin` is a constant, such as "LD_LIBRARY_PATH" or "ld.so.cache".
+ */
+typedef bool xlr_path_visitor(void *user, const char *path, const char *origin);
+XLR_MUST_USE xlr_error *xlr_rocm_locate_all(const char *rocm_path, const char *library,
+                                            xlr_path_visitor *visit, void *user);
+
 /* These four load the plugin, once. */
 xlr_state xlr_plugin_state(xlr_plugin *plugin);
 const char *xlr_plugin_reason(xlr_plugin *plugin);  /* why it is not registered, or NULL */
@@ -229,6 +236,16 @@ typedef struct xlr_conv2d {
     uint32_t stride[2], dilation[2]; /* 0 counts as 1 */
 } xlr_conv2d;
 
+/* Each of `count` values becomes 0 with the probability `rate`, from 0 to below 1, and is otherwise divided
+ * by 1 - rate. Which ones depends on the seed and on the plugin. */
+typedef struct xlr_dropout {
+    size_t size;
+    xlr_type type;
+    uint32_t count;
+    double rate;
+    uint64_t seed;
+} xlr_dropout;
+
 /* Uses the first registered BLAS plugin of the device's platform. */
 XLR_MUST_USE xlr_error *xlr_blas_create(xlr_device *device, xlr_blas **blas);
 void xlr_blas_destroy(xlr_blas *blas);
@@ -241,6 +258,8 @@ void xlr_dnn_destroy(xlr_dnn *dnn);
 XLR_MUST_USE xlr_error *xlr_conv2d_output(const xlr_conv2d *conv, uint32_t output[2]);
 XLR_MUST_USE xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, xlr_buffer *w,
                                        xlr_buffer *y);
+XLR_MUST_USE xlr_error *xlr_dnn_dropout(xlr_dnn *dnn, const xlr_dropout *dropout, xlr_buffer *x,
+                                        xlr_buffer *y);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,8 @@
 /* The BLAS and DNN plugins of the cpu platform: each operation as its definition reads, summed in double. */
 #include "plugins/builtin.h"
 
+#include <stdlib.h>
+
 static xlr_error *create(void *state, const xlr_platform_ops *platform, void *device, void **handle)
 {
     (void)platform;
@@ -60,8 +62,19 @@ static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t ou
     return NULL;
 }
 
+static xlr_error *dropout(void *handle, const xlr_dropout *shape, void *x, void *y)
+{
+    (void)handle;
+    unsigned short state[3] = {(unsigned short)shape->seed, (unsigned short)(shape->seed >> 16),
+                               (unsigned short)(shape->seed >> 32)};
+    for (size_t i = 0; i < shape->count; i++)
+        ((float *)y)[i] =
+            erand48(state) < shape->rate ? 0 : (float)(((const float *)x)[i] / (1 - shape->rate));
+    return NULL;
+}
+
 static const xlr_blas_ops BLAS = {.size = sizeof BLAS, .create = create, .gemm = gemm};
-static const xlr_dnn_ops DNN = {.size = sizeof DNN, .create = create, .conv2d = conv2d};
+static const xlr_dnn_ops DNN = {.size = sizeof DNN, .create = create, .conv2d = conv2d, .dropout = dropout};
 
 const xlr_plugin_desc xlri_cpu_blas_plugin = {
     .size = sizeof(xlr_plugin_desc),

@@ -20,6 +20,11 @@ static const struct xlri_symbol SYMBOLS[] = {
     XLR_SYMBOL(struct miopen, miopenConvolutionForwardGetWorkSpaceSize),
     XLR_SYMBOL(struct miopen, miopenFindConvolutionForwardAlgorithm),
     XLR_SYMBOL(struct miopen, miopenConvolutionForward),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenCreateDropoutDescriptor),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDestroyDropoutDescriptor),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDropoutGetStatesSize),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenSetDropoutDescriptor),
+    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDropoutForward),
     {0},
 };
 
@@ -71,8 +76,11 @@ static void destroy(void *handle)
     free(dnn);
 }
 
-static const xlr_dnn_ops OPS = {
-    .size = sizeof OPS, .create = create, .destroy = destroy, .conv2d = xlri_miopen_conv2d};
+static const xlr_dnn_ops OPS = {.size = sizeof OPS,
+                                .create = create,
+                                .destroy = destroy,
+                                .conv2d = xlri_miopen_conv2d,
+                                .dropout = xlri_miopen_dropout};
 
 const xlr_plugin_desc xlri_miopen_plugin = {
     .size = sizeof(xlr_plugin_desc),

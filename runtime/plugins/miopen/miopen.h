@@ -13,6 +13,9 @@ enum {
 enum {
     MIOPEN_CONVOLUTION = 0
 };
+enum {
+    MIOPEN_RNG_XORWOW = 0
+};
 
 /* miopenConvAlgoPerf_t */
 struct miopen_algorithm {
@@ -44,6 +47,14 @@ struct miopen {
     int (*miopenConvolutionForward)(void *handle, const void *alpha, void *x_desc, const void *x,
                                     void *w_desc, const void *w, void *conv, int algorithm, const void *beta,
                                     void *y_desc, void *y, void *workspace, size_t workspace_bytes);
+    int (*miopenCreateDropoutDescriptor)(void **dropout);
+    int (*miopenDestroyDropoutDescriptor)(void *dropout);
+    int (*miopenDropoutGetStatesSize)(void *handle, size_t *bytes);
+    int (*miopenSetDropoutDescriptor)(void *dropout, void *handle, float rate, void *states,
+                                      size_t state_bytes, unsigned long long seed, bool use_mask, bool evolve,
+                                      int generator);
+    int (*miopenDropoutForward)(void *handle, void *dropout, void *noise_desc, void *x_desc, const void *x,
+                                void *y_desc, void *y, void *mask, size_t mask_bytes);
 };
 
 /* The plugin's handle on one device. */
@@ -60,5 +71,6 @@ xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int sta
 
 xlr_error *xlri_miopen_conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x,
                               void *w, void *y);
+xlr_error *xlri_miopen_dropout(void *handle, const xlr_dropout *dropout, void *x, void *y);
 
 #endif

@@ -37,17 +37,18 @@ static char *read_cache(const char *file, size_t *size)
     return data;
 }
 
-char *xlri_ldcache_find(const char *cache_file, const char *stem)
+bool xlri_ldcache_each(const char *cache_file, const char *stem, bool (*visit)(void *user, const char *path),
+                       void *user)
 {
     size_t size = 0;
     XLR_AUTO_FREE char *data = read_cache(cache_file, &size);
     /* Before glibc 2.32 a table in an older format comes first. */
     const char *table = data ? memmem(data, size, MAGIC, sizeof MAGIC - 1) : NULL;
     if (!table)
-        return NULL;
+        return false;
     size -= (size_t)(table - data);
     if (size < HEADER_BYTES)
-        return NULL;
+        return false;
     uint32_t count = 0;
     memcpy(&count, table + COUNT_OFFSET, sizeof count);
     for (size_t i = 0; i < count && i < (size - HEADER_BYTES) / sizeof(struct entry); i++) {
@@ -55,8 +56,9 @@ char *xlri_ldcache_find(const char *cache_file, const char *stem)
         memcpy(&entry, table + HEADER_BYTES + (i * sizeof entry), sizeof entry);
         /* 32-bit x86 libraries have no architecture bits. */
         if ((entry.flags & ARCHITECTURE_MASK) && entry.name < size && entry.path < size &&
-            table[entry.path] == '/' && strncmp(table + entry.name, stem, strlen(stem)) == 0)
-            return strdup(table + entry.path);
+            table[entry.path] == '/' && strncmp(table + entry.name, stem, strlen(stem)) == 0 &&
+            visit(user, table + entry.path))
+            return true;
     }
-    return NULL;
+    return false;
 }

@@ -1,42 +1,37 @@
 /* Finds ROCm's libraries, in any major version, by reading files alone.
  *
- * A named prefix is the only place searched. Otherwise the order is LD_LIBRARY_PATH, ROCM_PATH, CONDA_PREFIX,
- * /opt/rocm, the loader's cache, /usr and the newest /opt/rocm-N: programs built for ROCm carry their prefix
- * as a run path, which the loader tries before its cache. A library other than HIP is first looked for beside
- * HIP. */
+ * A named prefix is the only place searched. Otherwise the order is that of `everywhere`: programs built for
+ * ROCm carry their prefix as a run path, which the loader tries after LD_LIBRARY_PATH and before its cache. A
+ * library other than HIP is first looked for beside HIP. */
 #include "plugins/rocm/search.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <glob.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define LOADER_CACHE "/etc/ld.so.cache"
 
-/* Well above every major version so far: HIP is at 7, rocBLAS at 5. */
-enum {
-    HIGHEST_MAJOR = 12
-};
-
+/* Each function gives true once the visitor has had enough. */
 struct search {
     const char *stem;
-    char *found;
+    xlr_path_visitor *visit;
+    void *user;
+    const char *origin;
     char *places;
 };
 
-static bool accept_file(struct search *search, char *path)
+static bool offer(struct search *search, const char *path)
 {
     struct stat status;
-    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        search->found = path;
-    else
-        free(path);
-    return search->found != NULL;
+    return path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           search->visit(search->user, path, search->origin);
 }
 
-/* The highest N of the names stem.N, or -1. */
-static long highest_major(const char *folder, const char *stem)
+/* The highest N below `limit` of the names stem.N, or -1. */
+static long highest_major(const char *folder, const char *stem, long limit)
 {
     const size_t length = strlen(stem);
     long highest = -1;
@@ -48,7 +43,7 @@ static long highest_major(const char *folder, const char *stem)
             continue;
         char *end = NULL;
         long major = strtol(name + length + 1, &end, 10);
-        if (!*end && major > highest)
+        if (!*end && major > highest && major < limit)
             highest = major;
     }
     if (stream)
@@ -58,9 +53,41 @@ static long highest_major(const char *folder, const char *stem)
 
 static bool in_folder(struct search *search, const char *folder)
 {
-    long major = highest_major(folder, search->stem);
-    return (major >= 0 && accept_file(search, xlri_format("%s/%s.%ld", folder, search->stem, major))) ||
-           accept_file(search, xlri_format("%s/%s", folder, search->stem));
+    for (long major = LONG_MAX; (major = highest_major(folder, search->stem, major)) >= 0;) {
+        XLR_AUTO_FREE char *path = xlri_format("%s/%s.%ld", folder, search->stem, major);
+        if (offer(search, path))
+            return true;
+    }
+    XLR_AUTO_FREE char *bare = xlri_format("%s/%s", folder, search->stem);
+    return offer(search, bare);
+}
+
+static int newest_first(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)b, *(char *const *)a);
+}
+
+/* Searches each folder that matches `pattern` under `base`, which is taken literally. */
+static bool in_matches(struct search *search, const char *base, const char *pattern,
+                       bool (*in)(struct search *, const char *))
+{
+    XLR_AUTO_FREE char *whole = base ? malloc((2 * strlen(base)) + strlen(pattern) + 1) : NULL;
+    if (!whole || !*base)
+        return false;
+    char *end = whole;
+    for (; *base; *end++ = *base++)
+        if (strchr("*?[\\", *base))
+            *end++ = '\\';
+    memcpy(end, pattern, strlen(pattern) + 1);
+    glob_t folders;
+    if (glob(whole, GLOB_NOSORT, NULL, &folders) != 0)
+        return false;
+    qsort((void *)folders.gl_pathv, folders.gl_pathc, sizeof(char *), newest_first);
+    bool done = false;
+    for (size_t i = 0; i < folders.gl_pathc && !done; i++)
+        done = in(search, folders.gl_pathv[i]);
+    globfree(&folders);
+    return done;
 }
 
 static bool in_prefix(struct search *search, const char *prefix)
@@ -75,7 +102,9 @@ static bool in_prefix(struct search *search, const char *prefix)
         if (folder && in_folder(search, folder))
             return true;
     }
-    return false;
+    /* pip keeps ROCm's libraries in a package beside that of its runtime. */
+    return strstr(prefix, "/_rocm_sdk_core") &&
+           in_matches(search, prefix, "/../_rocm_sdk_libraries*/lib", in_folder);
 }
 
 static bool in_library_path(struct search *search)
@@ -95,59 +124,88 @@ static bool in_library_path(struct search *search)
     return false;
 }
 
+static bool offer_from_cache(void *search, const char *path)
+{
+    return offer(search, path);
+}
+
 static bool in_loader_cache(struct search *search)
 {
     xlri_list_add(&search->places, LOADER_CACHE);
-    return accept_file(search, xlri_ldcache_find(LOADER_CACHE, search->stem));
+    return xlri_ldcache_each(LOADER_CACHE, search->stem, offer_from_cache, search);
 }
 
-static int newest_first(const void *a, const void *b)
+/* A package of the active Python environment, or without one, of the user's own. */
+static bool in_python_package(struct search *search, const char *package)
 {
-    return strverscmp(*(char *const *)b, *(char *const *)a);
+    const char *environment = getenv("VIRTUAL_ENV") ? getenv("VIRTUAL_ENV") : getenv("CONDA_PREFIX");
+    XLR_AUTO_FREE char *pattern =
+        xlri_format("%s/lib/python3*/site-packages/%s", environment ? "" : "/.local", package);
+    return pattern && in_matches(search, environment ? environment : getenv("HOME"), pattern, in_prefix);
 }
 
-static bool in_versioned_prefixes(struct search *search)
+static struct search *from(struct search *search, const char *origin)
 {
-    glob_t prefixes;
-    if (glob("/opt/rocm-[0-9]*", GLOB_NOSORT, NULL, &prefixes) != 0)
-        return false;
-    qsort((void *)prefixes.gl_pathv, prefixes.gl_pathc, sizeof(char *), newest_first);
-    for (size_t i = 0; i < prefixes.gl_pathc && !search->found; i++)
-        in_prefix(search, prefixes.gl_pathv[i]);
-    globfree(&prefixes);
-    return search->found != NULL;
+    search->origin = origin;
+    return search;
 }
 
-static bool anywhere(struct search *search)
+static bool everywhere(struct search *search)
 {
-    return in_library_path(search) || in_prefix(search, getenv("ROCM_PATH")) ||
-           in_prefix(search, getenv("CONDA_PREFIX")) || in_prefix(search, "/opt/rocm") ||
-           in_loader_cache(search) || in_prefix(search, "/usr") || in_versioned_prefixes(search);
+    return in_library_path(from(search, "LD_LIBRARY_PATH")) ||
+           in_python_package(from(search, "pip"), "_rocm_sdk_core") ||
+           in_prefix(from(search, "ROCM_PATH"), getenv("ROCM_PATH")) ||
+           in_prefix(from(search, "CONDA_PREFIX"), getenv("CONDA_PREFIX")) ||
+           in_prefix(from(search, "/opt"), "/opt/rocm") || in_loader_cache(from(search, "ld.so.cache")) ||
+           in_prefix(from(search, "/usr"), "/usr") ||
+           in_matches(from(search, "/opt"), "/opt/rocm", "-[0-9]*", in_prefix) ||
+           in_matches(search, "/opt/rocm", "/core-[0-9]*", in_prefix) ||
+           in_python_package(from(search, "pip"), "torch");
+}
+
+static bool in_named(struct search *search, const char *prefix)
+{
+    return in_prefix(from(search, "rocm_path"), prefix) || in_folder(search, prefix);
+}
+
+xlr_error *xlr_rocm_locate_all(const char *rocm_path, const char *library, xlr_path_visitor *visit,
+                               void *user)
+{
+    if (!library || !visit)
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "xlr_rocm_locate_all needs a library and a visitor");
+    struct search search = {library, visit, user};
+    (void)(rocm_path ? in_named(&search, rocm_path) : everywhere(&search));
+    free(search.places);
+    return NULL;
+}
+
+static bool keep_first(void *found, const char *path, const char *origin)
+{
+    (void)origin;
+    *(char **)found = strdup(path);
+    return true;
 }
 
 static bool beside_hip(struct search *search)
 {
-    if (strcmp(search->stem, XLR_HIP_LIBRARY) == 0)
+    XLR_AUTO_FREE char *hip = NULL;
+    if (strcmp(search->stem, XLR_HIP_LIBRARY) != 0)
+        xlr_error_free(xlr_rocm_locate_all(NULL, XLR_HIP_LIBRARY, keep_first, (void *)&hip));
+    if (!hip)
         return false;
-    struct search hip = {.stem = XLR_HIP_LIBRARY};
-    if (anywhere(&hip)) {
-        *strrchr(hip.found, '/') = '\0';
-        in_folder(search, hip.found);
-    }
-    free(hip.found);
-    free(hip.places);
-    return search->found != NULL;
+    *strrchr(hip, '/') = '\0';
+    return in_folder(search, hip);
 }
 
 xlr_error *xlr_rocm_locate(const char *rocm_path, const char *library, char **path)
 {
     if (!library || !path)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "xlr_rocm_locate needs a library and a place for its path");
-    struct search search = {.stem = library};
-    bool found = rocm_path ? in_prefix(&search, rocm_path) || in_folder(&search, rocm_path)
-                           : beside_hip(&search) || anywhere(&search);
+    *path = NULL;
+    struct search search = {library, keep_first, (void *)path};
+    bool found = rocm_path ? in_named(&search, rocm_path) : beside_hip(&search) || everywhere(&search);
     XLR_AUTO_FREE char *places = search.places;
-    *path = search.found;
-    return found ? NULL
-                 : xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", library, places ? places : "the given prefix");
+    if (found)
+        return *path ? NULL : xlri_no_memory();
+    return xlri_fail(XLR_NOT_FOUND, 0, "no %s in %s", library, places ? places : "the given prefix");
 }

@@ -6,7 +6,8 @@
 
 #define XLR_HIP_LIBRARY "libamdhip64.so"
 
-/* The first path that the loader's cache has for `stem` in any version, to free(); or NULL. */
-char *xlri_ldcache_find(const char *cache_file, const char *stem);
+/* Visits the paths that the loader's cache has for `stem` in any version, until the visitor gives true. */
+bool xlri_ldcache_each(const char *cache_file, const char *stem, bool (*visit)(void *user, const char *path),
+                       void *user);
 
 #endif

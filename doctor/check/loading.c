@@ -1,0 +1,229 @@
+/* Do ROCm's libraries load? The real loader has decided; this explains. */
+#include "doctor/check/judges.h"
+
+bool from_apptainer_host(const char *path)
+{
+    return text_has(path, "/.singularity.d/libs/");
+}
+
+static const char *gap_text(const struct gap *gap)
+{
+    const char *needs =
+        format("%s needs %s", path_base(gap->needer), gap->version ? gap->version : gap->library);
+    if (gap->version)
+        return format("%s, which %s lacks", needs, gap->provider);
+    if (gap->off_path)
+        return format("%s, and the loader does not look in %s", needs, path_folder(gap->off_path));
+    struct texts others = {0};
+    EACH (other, gap->other_versions)
+        texts_add_once(&others, path_base(*other));
+    return others.count ? format("%s, and you have %s", needs, texts_join(others, ", "))
+                        : format("%s, which is missing", needs);
+}
+
+static bool is_system_library(const char *name)
+{
+    return texts_have(text_words("libc.so libm.so libstdc++.so libgcc_s.so libpthread.so libdl.so"),
+                      library_stem(name));
+}
+
+static const char *gap_cause(const struct facts *facts, const struct gap *gap, struct result *result)
+{
+    fill_in(result, "missing", gap->library);
+    if (from_apptainer_host(gap->needer) || from_apptainer_host(gap->provider))
+        return "apptainer-host-libs";
+    if (gap->version && is_system_library(gap->library))
+        return gap->conda_provider ? "conda-libstdcxx" : "system-libs-too-old";
+    if (gap->version)
+        return facts->shadow.own ? mixture_cause(facts->shadow.loaded, result) : "soname-skew";
+    if (gap->off_path) {
+        fill_in(result, "folder", path_folder(gap->off_path));
+        return "missing-dependency-library/off-path";
+    }
+    if (!gap->other_versions.count)
+        return "missing-dependency-library";
+    fill_in(result, "target", gap->other_versions.items[0]);
+    fill_in(result, "link", format("%s/%s", path_folder(gap->other_versions.items[0]), gap->library));
+    return text_is(library_stem(gap->library), gap->library) ? "unversioned-so-missing" : "soname-skew";
+}
+
+static void explain_gaps(const struct facts *facts, const struct library *library, struct result *result)
+{
+    enum {
+        NAMED_IN_SUMMARY = 3
+    };
+    const struct gaps gaps = library->closure.gaps;
+    struct texts first = {0};
+    EACH (gap, gaps) {
+        evidence(result, "%s", gap_text(gap));
+        if (gap->searched.count)
+            evidence(result, "  %s looked for it in %s", gap->needer, texts_join(gap->searched, ", "));
+        if (gap->other_versions.count)
+            evidence(result, "  near misses: %s", texts_join(gap->other_versions, ", "));
+        if (first.count < NAMED_IN_SUMMARY)
+            texts_add(&first, gap_text(gap));
+    }
+    fail(result, gap_cause(facts, gaps.items, result), "%s does not load: %s%s", library->name,
+         texts_join(first, "; "),
+         gaps.count > first.count ? format("; and %zu more, which -v lists", gaps.count - first.count) : "");
+}
+
+static void explain_refusal(const struct facts *facts, const struct library *library, const char *reason,
+                            struct result *result)
+{
+    const char *cause = text_has(reason, "cannot open shared object file: No such file")
+                            ? "missing-dependency-library"
+                            : "library-broken";
+    const bool stack = text_has(reason, "cannot enable executable stack");
+    evidence(result, "the loader says: %s", reason);
+    if (library->closure.gaps.count && !stack) {
+        explain_gaps(facts, library, result);
+        return;
+    }
+    EACH (file, library->closure.files) {
+        if (stack && file->needs.executable_stack) {
+            evidence(result, "%s asks for an executable stack", file->path);
+            fill_in(result, "file", file->path);
+        }
+        if (text_has(reason, "undefined symbol") && from_apptainer_host(file->path))
+            cause = "apptainer-host-libs";
+    }
+    if (text_has(reason, "undefined symbol") && facts->shadow.own)
+        cause = mixture_cause(facts->shadow.loaded, result);
+    fail(result, stack ? "exec-stack-glibc" : cause, "%s does not load: %s", library->name, reason);
+}
+
+/* Of the files that the child really had loaded, the second of two copies of one of ROCm's core libraries. */
+static const char *second_copy(struct texts loaded, const char **first)
+{
+    const struct texts core =
+        text_words("libamdhip64.so libhsa-runtime64.so libamd_comgr.so libhiprtc.so librocblas.so");
+    EACH (later, loaded)
+        for (const char **earlier = loaded.items; earlier < later; earlier++)
+            if (text_is(library_stem(*earlier), library_stem(*later)) &&
+                texts_have(core, library_stem(*later))) {
+                *first = *earlier;
+                return *later;
+            }
+    return NULL;
+}
+
+static void two_copies(const struct facts *facts, const struct library *library, const char *what,
+                       const char *stranger, struct result *result)
+{
+    /* A library from another installation works with its own HIP, in programs that use nothing of this one.
+     */
+    if (!text_starts(library->path, path_folder(facts->rocm.hip)) &&
+        !text_starts(library->path, format("%s/", facts->rocm.prefix)) &&
+        !from_apptainer_host(library->path)) {
+        evidence(result, "%s", what);
+        skip(result, "%s is not installed for this ROCm; %s belongs to another", library->name,
+             library->path);
+        return;
+    }
+    fail(result, mixture_cause(stranger, result), "%s brings a second ROCm into the process: %s",
+         library->name, what);
+}
+
+/* Why the library did not load, or NULL if it did. */
+static const char *refusal(const struct library *library)
+{
+    const struct task *task = library->load ? job_task(library->load, "load") : NULL;
+    return task && task->outcome == TASK_RETURNED &&
+                   json_get_number(task->data, "state") != XLR_STATE_REGISTERED
+               ? text_or(task->message, "no reason was given")
+               : NULL;
+}
+
+static bool same_gaps(struct gaps a, struct gaps b)
+{
+    EACH (gap, a) {
+        bool shared = false;
+        EACH (other, b)
+            shared |= text_is(gap->library, other->library) && !gap->version == !other->version;
+        if (!shared)
+            return false;
+    }
+    return a.count > 0;
+}
+
+/* An earlier library that failed for the same reason, or NULL. */
+static const struct library *fellow_sufferer(const struct facts *facts, const struct library *library)
+{
+    for (const struct library *earlier = facts->libraries; earlier < library; earlier++)
+        if (refusal(earlier) && (text_is(refusal(earlier), refusal(library)) && !library->closure.gaps.count
+                                     ? true
+                                     : same_gaps(library->closure.gaps, earlier->closure.gaps)))
+            return earlier;
+    return NULL;
+}
+
+static void judge_load(const struct facts *facts, enum library_id id, struct result *result)
+{
+    const struct library *library = &facts->libraries[id];
+    if (!library->path) {
+        skip(result, "%s is not installed", library->name);
+        return;
+    }
+    evidence(result, "%s", library->path);
+    fill_in(result, "library", library->path);
+    const struct task *task = job_task(library->load, "load");
+    if (task_went_wrong(task, format("loading %s", library->name), result))
+        return;
+    struct texts loaded = json_get_texts(task->data, "loaded");
+    EACH (path, loaded)
+        if (from_apptainer_host(*path))
+            evidence(result, "%s is the host's", *path);
+    const char *first = NULL;
+    const char *second = second_copy(loaded, &first);
+    const char *version = json_get_text(task->data, "version");
+    if (second)
+        two_copies(facts, library, format("%s beside %s", second, first), second, result);
+    else if (json_get_number(task->data, "state") == XLR_STATE_INCOMPATIBLE)
+        two_copies(facts, library, refusal(library), library->path, result);
+    else if (refusal(library) && fellow_sufferer(facts, library))
+        skip(result, "%s does not load, for the same reason as %s", library->name,
+             fellow_sufferer(facts, library)->name);
+    else if (refusal(library))
+        explain_refusal(facts, library, refusal(library), result);
+    else
+        pass(result, "%s%s loads", library->name, version ? format(" %s", version) : "");
+}
+
+#define JUDGE_LOAD(function, id)                                    \
+    void function(const struct facts *facts, struct result *result) \
+    {                                                               \
+        judge_load(facts, id, result);                              \
+    }
+
+JUDGE_LOAD(judge_hip_load, LIB_HIP)
+JUDGE_LOAD(judge_blas_load, LIB_ROCBLAS)
+JUDGE_LOAD(judge_dnn_load, LIB_MIOPEN)
+JUDGE_LOAD(judge_blaslt_load, LIB_HIPBLASLT)
+JUDGE_LOAD(judge_rccl_load, LIB_RCCL)
+JUDGE_LOAD(judge_hipdnn_load, LIB_HIPDNN)
+
+void judge_engines(const struct facts *facts, struct result *result)
+{
+    struct texts working = {0};
+    const char *trouble = NULL;
+    EACH (engine, facts->engines) {
+        const struct task *task = job_task(engine->load, "load");
+        const char *problem = task_went_wrong(task, "loading it", result)
+                                  ? result->summary
+                                  : refusal(&(struct library){.load = engine->load});
+        evidence(result, "%s: %s", engine->path, text_or(problem, "loads"));
+        if (problem)
+            trouble = text_or(trouble, format("hipDNN's engine plugin %s is unusable: %s",
+                                              path_base(engine->path), problem));
+        else
+            texts_add(&working, path_base(engine->path));
+    }
+    set_aside(result, "");
+    fill_in(result, "folder", facts->engine_folder);
+    if (trouble || !working.count)
+        warn(result, "hipdnn-engine-missing", "%s",
+             text_or(trouble, format("hipDNN has no engine plugin in %s", facts->engine_folder)));
+    else
+        pass(result, "hipDNN's engine plugins load: %s", texts_join(working, ", "));
+}
