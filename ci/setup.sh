@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what the project needs and this machine lacks, from Debian's packages, and says so first.
-# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, lint or bench.
+# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, stacks, lint or bench.
 # With --check it installs nothing, and fails if something is missing.
 set -euo pipefail
 
@@ -52,6 +52,8 @@ group_no_gpu() {
     need ocl-icd-libopencl1 have_library libOpenCL.so.1
     need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
     need libamdhip64-5 have_hip
+    need clang-tools-22 have clang-offload-bundler-22
+    need zip have zip
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
 
@@ -59,6 +61,11 @@ group_lint() {
     need clang-format-22 have clang-format-22
     need clang-tidy-22 have clang-tidy-22
     need shellcheck have shellcheck
+}
+
+group_stacks() {
+    need llvm-22 have llvm-objdump-22
+    need debian-archive-keyring test -e /usr/share/keyrings/debian-archive-keyring.gpg
 }
 
 group_bench() {
@@ -75,10 +82,11 @@ for argument; do
     build) group_build ;;
     test) group_test ;;
     no-gpu) group_no_gpu ;;
+    stacks) group_stacks ;;
     lint) group_lint ;;
     bench) group_bench ;;
     *)
-        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, lint and bench" >&2
+        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, stacks, lint and bench" >&2
         exit 2
         ;;
     esac

@@ -7,7 +7,7 @@ RECORDING ?= ../shared/machines/mi210-x8.tar.gz
 C_FILES = $(shell find runtime kernels doctor tests -name '*.[ch]' -o -name '*.cl')
 SHELL_FILES = .ci/run $(shell find ci examples kernels tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 
-.PHONY: test test-gpu test-programs lint format bench
+.PHONY: test test-gpu test-stacks test-programs lint format bench
 
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
@@ -32,6 +32,11 @@ test-gpu: ## run the tests that need a GPU, under GPU_LAUNCHER if it is set
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) gpu
 
+test-stacks: ## run the tests on real ROCm packages, which it downloads into .cache/
+	@ci/setup.sh build test stacks
+	@$(AGAIN) -s all
+	@tests/run.sh $(BUILD) stacks
+
 lint: ## check the sources with clang-format, clang-tidy and shellcheck
 	@ci/setup.sh build test lint
 	$(Q)clang-format-22 --dry-run -Werror $(C_FILES)
@@ -42,7 +47,8 @@ lint: ## check the sources with clang-format, clang-tidy and shellcheck
 format: ## rewrite the sources as clang-format wants them
 	clang-format-22 -i $(C_FILES)
 
-bench: ## measure the quick level against rocm-smi, on RECORDING
-	@ci/setup.sh build bench
+bench: ## measure the quick level on RECORDING, and archs on rocBLAS, each against its peer
+	@ci/setup.sh build stacks bench
 	@$(AGAIN) -s all
 	@tests/bench/quick.sh $(abspath $(DOCTOR)) $(RECORDING)
+	@tests/bench/archs.sh $(abspath $(DOCTOR)) "$$(ci/fetch-library.sh experimental librocblas5)"

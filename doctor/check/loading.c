@@ -151,9 +151,9 @@ static bool same_gaps(struct gaps a, struct gaps b)
 static const struct library *fellow_sufferer(const struct facts *facts, const struct library *library)
 {
     for (const struct library *earlier = facts->libraries; earlier < library; earlier++)
-        if (refusal(earlier) && (text_is(refusal(earlier), refusal(library)) && !library->closure.gaps.count
-                                     ? true
-                                     : same_gaps(library->closure.gaps, earlier->closure.gaps)))
+        if (refusal(earlier) &&
+            (library->closure.gaps.count ? same_gaps(library->closure.gaps, earlier->closure.gaps)
+                                         : text_is(refusal(earlier), refusal(library))))
             return earlier;
     return NULL;
 }

@@ -21,6 +21,13 @@ static const struct result *first_doubt(struct results results)
     return NULL;
 }
 
+/* A good verdict is often all that is read, so it carries a warning along. */
+static const char *first_warning(struct results results)
+{
+    const struct result *warning = first_with(results, STATUS_WARN);
+    return warning ? format(". Mind the warning: %s", warning->summary) : "";
+}
+
 /* The verdict when nothing has failed and kernels were asked for. It is good only on proof. */
 static struct verdict after_kernels(const struct facts *facts, struct results results)
 {
@@ -37,8 +44,7 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     if (!proven)
         return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
-    const struct result *warning = first_with(results, STATUS_WARN);
-    const char *mind = warning ? format(". Mind the warning: %s", warning->summary) : "";
+    const char *mind = first_warning(results);
     if (unofficial)
         return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s%s", ran, unofficial, mind)};
     return (struct verdict){
@@ -59,9 +65,12 @@ struct verdict verdict_of(const struct facts *facts, struct results results)
     if (first_doubt(results))
         return blame("unknown", EXIT_UNKNOWN, first_doubt(results));
     if (facts->settings.no_gpu)
-        return (struct verdict){"untested", EXIT_FINE,
-                                "no fault was found in the software; nothing ran on a GPU"};
+        return (struct verdict){
+            "untested", EXIT_FINE,
+            format("nothing failed in the software, and nothing ran on a GPU%s", first_warning(results))};
     if (facts->settings.level == LEVEL_QUICK)
-        return (struct verdict){"untested", EXIT_FINE, "nothing failed, but the quick level runs no kernel"};
+        return (struct verdict){
+            "untested", EXIT_FINE,
+            format("nothing failed, but the quick level runs no kernel%s", first_warning(results))};
     return after_kernels(facts, results);
 }

@@ -19,7 +19,12 @@ static bool is_fault(const struct result *result)
     return result->status == STATUS_FAIL || result->status == STATUS_ERROR;
 }
 
-/* A check's result for this GPU; else, of all its results, a fault if there is one. */
+static int gravity(const struct result *result)
+{
+    return is_fault(result) ? 2 : result->status == STATUS_SKIP;
+}
+
+/* A check's result for this GPU; else the gravest of all its results. */
 static const struct result *result_of(const struct engine *engine, const char *id, const struct gpu *gpu)
 {
     const struct result *any = NULL;
@@ -28,7 +33,7 @@ static const struct result *result_of(const struct engine *engine, const char *i
             continue;
         if (result->gpu == gpu)
             return result;
-        any = any && (is_fault(any) || !is_fault(result)) ? any : result;
+        any = !any || gravity(result) > gravity(any) ? result : any;
     }
     return any;
 }

@@ -1,6 +1,7 @@
 /* Causes in what MIOpen needs at run time. */
 #include "doctor/data/causes.h"
 
+#define DROP_ISYSTEM "export CCC_OVERRIDE_OPTIONS='#X-isystem'"
 #define PRIVATE_FOLDER "export MIOPEN_USER_DB_PATH=\"$(mktemp -d)\""
 #define SAME_FOR_CACHE "export MIOPEN_CUSTOM_CACHE_DIR=\"$MIOPEN_USER_DB_PATH\""
 
@@ -24,10 +25,14 @@ const struct cause MIOPEN_CAUSES[] = {
          .commands = {PRIVATE_FOLDER, SAME_FOR_CACHE}})},
 
     {"miopen-jit-compiler", SCOPE_ENVIRONMENT,
-     "This MIOpen compiles its kernels by running a compiler, which is not installed.",
+     "This MIOpen compiles its kernels by running a compiler, which is not installed or does not work.",
      REMEDIES(
-        {.where = FROM_DISTRIBUTION, .summary = "Install it, with HIP's headers and device libraries. On Debian and Ubuntu:",
-         .commands = {"sudo apt-get install hipcc {package}"}},
+        {"isystem", .summary = "This MIOpen gives clang -isystem /usr/include, which hides the C headers from the C++ "
+                               "ones. Have clang drop that option, in programs that use MIOpen.",
+         .commands = {DROP_ISYSTEM}},
+        {.where = FROM_DISTRIBUTION, .summary = "Install it, with HIP's headers and device libraries. Debian's MIOpen 6.4 also needs one of "
+                                                "its compiler options dropped.",
+         .commands = {"sudo apt-get install hipcc {package}", DROP_ISYSTEM}},
         {.where = FROM_AMD, .summary = "Install ROCm's compiler.", .commands = {"sudo apt-get install rocm-llvm hip-dev rocm-device-libs"}},
         {.where = FROM_CONDA, .summary = "Install HIP's compiler.", .commands = {"conda install -p {prefix} -c conda-forge hipcc"}},
         {.summary = "Install {compiler}, or load the module that holds it."})},

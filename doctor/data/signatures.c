@@ -7,12 +7,13 @@ static const struct {
 } SIGNATURES[] = {
     {"rocBLAS error: Cannot read", "rocblas-tensile-missing"}, /* rocBLAS, tensile_host.cpp */
     {"rocBLAS error: Could not initialize Tensile", "rocblas-tensile-missing"},
-    {"hip runtime failed to load", "unversioned-so-missing"},              /* clr, hiprtcInternal.cpp */
-    {"Failed to load kernel source", "miopen-kernels-stripped"},           /* MIOpen, kernel.cpp.in */
-    {"' file not found", "miopen-jit-headers"},                            /* clang, through hiprtc */
-    {": not found", "miopen-jit-compiler"},                                /* the shell that MIOpen starts */
-    {"hipErrorNoBinaryForGpu", "arch-not-compiled-in"},                    /* clr, hip_code_object.cpp */
-    {"No invoker was registered", "miopen-multi-gpu-invoker"},             /* MIOpen, convolutionocl.cpp */
+    {"hip runtime failed to load", "unversioned-so-missing"},    /* clr, hiprtcInternal.cpp */
+    {"Failed to load kernel source", "miopen-kernels-stripped"}, /* MIOpen, kernel.cpp.in */
+    {"#include_next <math.h>", "miopen-jit-compiler/isystem"},   /* clang, as Debian's MIOpen 6.4 runs it */
+    {"' file not found", "miopen-jit-headers"},                  /* clang, through hiprtc */
+    {": not found", "miopen-jit-compiler"},                      /* the shell that MIOpen starts */
+    {"hipErrorNoBinaryForGpu", "arch-not-compiled-in"},          /* clr, hip_code_object.cpp */
+    {"No invoker was registered", "miopen-multi-gpu-invoker"},   /* MIOpen, convolutionocl.cpp */
     {"Invalid HSA_OVERRIDE_GFX_VERSION format", "gfx-override-malformed"}, /* ROCr */
 };
 

@@ -27,7 +27,8 @@ static int folder_error(const char *path)
 /* Where a missing folder would be made. */
 static const char *nearest_existing(const char *path)
 {
-    while (access(path, F_OK) != 0 && !text_is(path, path_folder(path)))
+    struct stat status;
+    while (stat(path, &status) != 0 && !text_is(path, path_folder(path)))
         path = path_folder(path);
     return path;
 }

@@ -1,5 +1,6 @@
 #include "doctor/worker/worker.h"
 
+#include "doctor/base/clock.h"
 #include "doctor/worker/verbs.h"
 
 #include <dlfcn.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -49,6 +51,16 @@ static void send_event(const char *event, json_t *message)
     }
 }
 
+/* Output and messages take different pipes. Letting the doctor empty each around a result keeps a task's
+ * output, which can give its cause away, with that task. The limit is for a thread that never stops printing.
+ */
+static void wait_until_read(int fd)
+{
+    const double limit = now() + 0.25;
+    for (int unread = 0; ioctl(fd, FIONREAD, &unread) == 0 && unread > 0 && now() < limit;)
+        nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+}
+
 void send_step(const char *call)
 {
     send_event("step", json_pack("{so}", "name", json_text(call)));
@@ -68,7 +80,9 @@ bool send_result(xlr_error *error, json_t *data)
                                                   "vendor_code", xlr_error_vendor_code(error), "message",
                                                   json_text(xlr_error_message(error))));
     xlr_error_free(error);
+    wait_until_read(STDERR_FILENO);
     send_event("result", message);
+    wait_until_read(WORKER_MESSAGE_FD);
     return succeeded;
 }
 

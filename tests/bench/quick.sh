@@ -18,14 +18,8 @@ fi
 
 # Debian's own Python, and no wrapper that a version manager has put first, which would flatter the ratio.
 PATH=/usr/bin:/bin:/opt/rocm/bin hyperfine --shell=none --ignore-failure --warmup 10 --runs 100 --style none \
-    --export-json "$scratch/times.json" "'$doctor' --sysroot '$recording' --level quick --json" rocm-smi 2>/dev/null
+    --export-json "$scratch/times.json" -n 'quick level' "'$doctor' --sysroot '$recording' --level quick --json" \
+    -n rocm-smi rocm-smi 2>/dev/null
 /usr/bin/time -f %M -o "$scratch/peak" "$doctor" --sysroot "$recording" --level quick --json >/dev/null || true
 
-jq -r --argjson peak "$(tail -1 "$scratch/peak")" '
-    def tenths: . * 10 | round / 10;
-    def judged(met): if met then "met" else "MISSED" end;
-    (.results[1].median / .results[0].median) as $ratio |
-    "quick level  \(.results[0].median * 1000 | tenths) ms (median of 100)",
-    "rocm-smi     \(.results[1].median * 1000 | tenths) ms",
-    "ratio        \($ratio | tenths); target at least 25: \(judged($ratio >= 25))",
-    "peak memory  \($peak / 1024 | tenths) MiB; target under 10: \(judged($peak < 10240))"' "$scratch/times.json"
+jq -r --argjson peak "$(tail -1 "$scratch/peak")" --argjson limit 10 -f "$(dirname "$0")/summary.jq" "$scratch/times.json"

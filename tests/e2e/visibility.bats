@@ -69,7 +69,7 @@ ordinals() { expect "[.gpus[].hip_ordinal] == $1"; }
     machine raphael rx7900xtx
     replay
     warns_with mixed-gpu-archs
-    eval "$(jq -r '.checks[].fix.commands[]?' "$REPORT")"
+    apply_fix
     replay
     is_healthy
     ordinals '[null, 0]'

@@ -2,7 +2,8 @@
  * faults. It proves nothing about success: tests/gpu does that on the real libraries.
  *
  *   FAKE         ACTION:POINT[=NUMBER],...  where POINT is a function, a kernel, or "load", and ACTION is one
- * of hang, spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter FAKE_SAYS
+ * of hang, spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter,
+ *                deep (use 1 MiB of stack) FAKE_SAYS
  * printed just before the fault FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03 FAKE_ON      the bus of
  * the only GPU on which faults happen FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
 #ifndef TESTS_FAKES_FAKE_H

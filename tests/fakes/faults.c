@@ -79,6 +79,13 @@ static void leave_traces(const char *point)
     }
 }
 
+__attribute__((noinline)) static void use_a_megabyte_of_stack(void)
+{
+    volatile char table[1 << 20];
+    for (size_t i = sizeof table; i > 0; i--)
+        table[i - 1] = 1;
+}
+
 int fake_enter(const char *point)
 {
     leave_traces(point);
@@ -89,6 +96,8 @@ int fake_enter(const char *point)
             pause();
     for (volatile bool spinning = wanted("spin", point); spinning;)
         continue;
+    if (wanted("deep", point))
+        use_a_megabyte_of_stack();
     if (wanted("abort", point))
         abort();
     if (wanted("exit", point))

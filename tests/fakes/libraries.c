@@ -1,4 +1,5 @@
-/* rocBLAS and MIOpen, for the shapes that the doctor uses. */
+/* rocBLAS and MIOpen, for the shapes that the doctor uses, and the entry points by which it knows the others.
+ */
 #include "fake.h"
 
 #include <stdlib.h>
@@ -28,9 +29,12 @@ int rocblas_sgemm(void *handle, int operation_a, int operation_b, int m, int n, 
     return 0;
 }
 
+/* The point "second-gpu" is this call in a process that has made it for another GPU. */
 int miopenCreate(void **handle)
 {
-    return fake_enter(__func__);
+    static int first = -1;
+    first = first < 0 ? fake_current : first;
+    return fake_enter(first == fake_current ? __func__ : "second-gpu");
 }
 
 int miopenDestroy(void *handle)
@@ -104,3 +108,30 @@ int miopenConvolutionForward(void *handle, void *alpha, const int *x_shape, cons
     }
     return 0;
 }
+
+int miopenDropoutGetStatesSize(void *handle, size_t *bytes)
+{
+    *bytes = 1 << 20;
+    return 0;
+}
+
+int miopenCreateDropoutDescriptor(int **dropout) __attribute__((alias("miopenCreateTensorDescriptor")));
+int miopenDestroyDropoutDescriptor(int *dropout) __attribute__((alias("miopenDestroyTensorDescriptor")));
+
+int miopenSetDropoutDescriptor(void)
+{
+    return fake_enter(__func__);
+}
+
+/* Wrong, it keeps every value. */
+int miopenDropoutForward(void *handle, void *dropout, void *noise, const int *shape, const float *x,
+                         void *y_shape, float *y)
+{
+    for (int i = 0; i < shape[3]; i++)
+        y[i] = i % 2 || fake_is_wrong(__func__) ? 2 * x[i] : 0;
+    return 0;
+}
+
+const char hipblasLtCreate, ncclCommInitRank, hipdnnCreate, hipdnnPluginGetName, hipdnnPluginGetVersion,
+    hipdnnPluginGetType, hipdnnPluginGetLastErrorString, hipdnnEnginePluginGetAllEngineIds,
+    hipdnnEnginePluginCreate, hipdnnEnginePluginExecuteOpGraph;

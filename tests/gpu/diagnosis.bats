@@ -66,6 +66,15 @@ installed() {
     proven dnn.conv_tuned
 }
 
+@test "MIOpen works on a stack of 512 KB, and drops out" {
+    installed dnn.registered MIOpen
+    expect 'check("dnn.small_stack").status == "pass"'
+    if jq -e 'any(.checks[]; .id == "dnn.dropout" and .cause == "miopen-jit-headers")' "$REPORT" >/dev/null; then
+        skip "MIOpen's headers are not installed"
+    fi
+    proven dnn.dropout
+}
+
 @test "libxlr's transposed products and strided convolutions are right" {
     installed dnn.registered MIOpen
     on_gpu MIOPEN_USER_DB_PATH="$BATS_TEST_TMPDIR" MIOPEN_CUSTOM_CACHE_DIR="$BATS_TEST_TMPDIR" "$BUILD/tests/operations" rocm

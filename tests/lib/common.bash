@@ -8,11 +8,14 @@ DOCTOR=$BUILD/bin/rocm-doctor
 
 # shellcheck source=tests/lib/machine.bash
 source "$ROOT/tests/lib/machine.bash"
+# shellcheck source=tests/lib/files.bash
+source "$ROOT/tests/lib/files.bash"
 
 # The caller's own GPU settings must not reach the tests.
 isolate() {
     unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES HSA_OVERRIDE_GFX_VERSION SLURM_JOB_ID \
-        KUBERNETES_SERVICE_HOST APPTAINER_CONTAINER SINGULARITY_CONTAINER SUDO_UID NO_COLOR
+        KUBERNETES_SERVICE_HOST APPTAINER_CONTAINER SINGULARITY_CONTAINER SUDO_UID NO_COLOR CONDA_PREFIX VIRTUAL_ENV \
+        LOADEDMODULES MIOPEN_USER_DB_PATH MIOPEN_CUSTOM_CACHE_DIR
     REPORT=$BATS_TEST_TMPDIR/report.json
     M=$BATS_TEST_TMPDIR/machine
     ROCM=$BATS_TEST_TMPDIR/rocm
@@ -61,6 +64,9 @@ is_healthy() {
 # The summary of the fault, or its fix, holds this text.
 says() { jq -r '.checks[] | select(.cause) | .summary' "$REPORT" | tee /dev/stderr | grep -qF -- "$1"; }
 fix_has() { jq -r '.checks[].fix | select(.) | .summary, .commands[]' "$REPORT" | tee /dev/stderr | grep -qF -- "$1"; }
+
+# Runs the printed fix in this shell, without its sudo.
+apply_fix() { eval "$(jq -r 'first(.checks[] | select(.fix)).fix.commands[] | ltrimstr("sudo ")' "$REPORT")"; }
 
 matches_schema() { /usr/bin/jsonschema -i "$REPORT" "$ROOT/docs/report.schema.json"; }
 

@@ -88,6 +88,35 @@ static void conv_over_batches_and_channels(void **state)
     check(conv, &shape, RAMP, (float[32]){1, 1, 0, 0, 0, 0, 10, 1}, NAN, (float[]){2, 35, 14, 101}, 4);
 }
 
+static void dropout_zeroes_its_share_and_scales_the_rest(void **state)
+{
+    enum {
+        VALUES = 1000
+    };
+    float values[VALUES];
+    for (size_t i = 0; i < VALUES; i++)
+        values[i] = 3;
+    struct rig rig = rig_open("cpu");
+    xlr_buffer *x = upload(rig.device, values, sizeof values);
+    xlr_buffer *y = upload(rig.device, values, sizeof values);
+    xlr_dnn *dnn = NULL;
+    assert_ok(xlr_dnn_create(rig.device, &dnn));
+    assert_fails(xlr_dnn_dropout(dnn, &(xlr_dropout){sizeof(xlr_dropout), XLR_F32, VALUES, 1}, x, y),
+                 XLR_INVALID_ARGUMENT, "rate");
+    assert_ok(xlr_dnn_dropout(dnn, &(xlr_dropout){sizeof(xlr_dropout), XLR_F32, VALUES, 0.25, 7}, x, y));
+    assert_ok(xlr_buffer_read(y, 0, values, sizeof values));
+    size_t dropped = 0;
+    for (size_t i = 0; i < VALUES; i++) {
+        assert_true(values[i] == 0 || values[i] == 4);
+        dropped += values[i] == 0;
+    }
+    assert_in_range(dropped, 200, 300);
+    xlr_dnn_destroy(dnn);
+    xlr_buffer_destroy(x);
+    xlr_buffer_destroy(y);
+    rig_close(rig);
+}
+
 static void shapes_are_checked_against_the_buffers(void **state)
 {
     struct rig rig = rig_open("cpu");
@@ -113,6 +142,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(gemm_with_beta_zero_does_not_read_c),
         cmocka_unit_test(conv_with_padding_stride_and_dilation),
         cmocka_unit_test(conv_over_batches_and_channels),
+        cmocka_unit_test(dropout_zeroes_its_share_and_scales_the_rest),
         cmocka_unit_test(shapes_are_checked_against_the_buffers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# What MIOpen needs at run time. MIOpen is the fake; the folders are real.
+
+load ../lib/common
+
+setup() {
+    isolate
+    machine rx7900xtx
+    fake_rocm
+    export HOME=$BATS_TEST_TMPDIR/home TMPDIR=$BATS_TEST_TMPDIR/tmp
+    mkdir -m 777 "$HOME" "$TMPDIR"
+}
+
+as_user() {
+    status=0
+    as_nobody "$@" "$DOCTOR" --no-gpu --rocm "$ROCM" --json >"$REPORT" || status=$?
+}
+
+# Makes statfs call everything under $HOME NFS.
+home_on_nfs() {
+    shared_object "$BATS_TEST_TMPDIR/nfs.so" '
+        char *getenv(const char *), *strstr(const char *, const char *);
+        int statfs(const char *path, long *type) { *type = strstr(path, getenv("HOME")) ? 0x6969 : 0xef53; return 0; }'
+    ON_NFS=(env LD_PRELOAD="$BATS_TEST_TMPDIR/nfs.so" ASAN_OPTIONS=verify_asan_link_order=0)
+}
+
+@test "a read-only home, and the printed fix cures it; nothing is written to find out" {
+    as_user
+    is_healthy
+    [ -z "$(find "$HOME" "$TMPDIR" -mindepth 1)" ]
+    chmod 555 "$HOME"
+    as_user
+    fails_with miopen-cache-dir
+    says "cannot write to $HOME"
+    apply_fix
+    chmod 777 "$MIOPEN_USER_DB_PATH"
+    as_user
+    is_healthy
+}
+
+@test "a database that another user left" {
+    mkdir -p "$HOME/.cache/miopen/3.5.1.0"
+    touch "$HOME/.cache/miopen/3.5.1.0/gfx1100_48.ukdb"
+    chmod -R a+rwX "$HOME"
+    as_user
+    is_healthy
+    chmod 444 "$HOME/.cache/miopen/3.5.1.0/gfx1100_48.ukdb"
+    as_user
+    fails_with miopen-cache-dir
+    says gfx1100_48.ukdb
+}
+
+@test "a home on NFS is fine, until users clash in the temporary folder or a variable points there" {
+    home_on_nfs
+    as_user "${ON_NFS[@]}"
+    is_healthy
+    as_user "${ON_NFS[@]}" MIOPEN_USER_DB_PATH="$HOME/db"
+    warns_with miopen-cache-dir
+    install -m 444 /dev/null "$TMPDIR/gfx90a68.ukdb"
+    as_user
+    is_healthy
+    as_user "${ON_NFS[@]}"
+    fails_with miopen-cache-dir
+    fix_has 'export TMPDIR='
+}
+
+@test "a shared lock folder that is closed" {
+    mkdir -m 555 "$TMPDIR/miopen-lockfiles"
+    as_user
+    fails_with miopen-cache-dir
+}
+
+@test "an unusable temporary folder is one failure, and the rest still runs" {
+    TMPDIR=$BATS_TEST_TMPDIR/gone replay_with_rocm
+    fails_with tmpdir-unusable
+    fix_has 'unset TMPDIR'
+    expect 'check("dnn.conv").status == "pass"'
+    chmod 555 "$TMPDIR"
+    as_user
+    fails_with tmpdir-unusable
+}
+
+@test "a real overflow of a 512 KB stack is told from a crash on any stack" {
+    FAKE=deep:miopenFindConvolutionForwardAlgorithm replay_with_rocm
+    fails_with miopen-stack-overflow
+    expect 'check("dnn.conv").status == "pass"'
+    FAKE=abort:miopenFindConvolutionForwardAlgorithm replay_with_rocm
+    fails_with probe-crashed
+}
+
+@test "headers that only dropout needs warn, and dropout that drops nothing is wrong" {
+    FAKE=error:miopenSetDropoutDescriptor=7 FAKE_SAYS="fatal error: 'rocrand/rocrand_xorwow.h' file not found" replay_with_rocm
+    warns_with miopen-jit-headers
+    fix_has rocrand-dev
+    FAKE=wrong:miopenDropoutForward replay_with_rocm
+    fails_with wrong-result
+}
+
+@test "MIOpen fails on a second GPU in one process" {
+    machine rx7900xtx rx7900xtx
+    export FAKE_GPUS=gfx1100@03,gfx1100@04
+    replay_with_rocm
+    is_healthy
+    expect 'check("dnn.multi_gpu").status == "pass"'
+    FAKE=error:second-gpu=7 replay_with_rocm
+    fails_with miopen-multi-gpu-invoker
+}
