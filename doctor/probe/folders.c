@@ -51,9 +51,11 @@ struct folder examine_temporary_folder(void)
 {
     static const char *const variables[] = {"TMPDIR", "TMP", "TEMP", "TEMPDIR"};
     struct folder folder = {.path = "/tmp"};
-    for (size_t i = 0; i < LENGTH(variables) && !folder.variable; i++)
-        if (text_or(getenv(variables[i]), NULL))
-            folder = (struct folder){.path = getenv(variables[i]), .variable = variables[i]};
+    for (size_t i = 0; i < LENGTH(variables) && !folder.variable; i++) {
+        const char *named = getenv(variables[i]);
+        if (named && *named)
+            folder = (struct folder){.path = named, .variable = variables[i]};
+    }
     folder.error = folder_error(folder.path);
     folder.obstacle = folder.error ? folder.path : NULL;
     return folder;
