@@ -53,6 +53,7 @@ group_no_gpu() {
     need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
     need libamdhip64-5 have_hip
     need clang-tools-22 have clang-offload-bundler-22
+    need llvm-22 have llvm-objcopy-22
     need zip have zip
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }

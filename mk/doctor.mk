@@ -1,9 +1,9 @@
 # rocm-doctor. libxlr and the other libraries are linked in, so that the file needs only the C library.
 
 DOCTOR_OBJECTS := $(call objects,$(wildcard doctor/*/*.c))
-static_if_possible = $(if $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)),-l:lib$(1).a,-l$(1))
+static_if_possible = $(if $(wildcard $(shell $(CC) -print-file-name=lib$(1).a 2>/dev/null)),-l:lib$(1).a,-l$(1))
 # msgpack's C library was renamed in its version 6.
-MSGPACK := $(if $(wildcard $(shell $(CC) -print-file-name=libmsgpack-c.so)),msgpack-c,msgpackc)
+MSGPACK := $(if $(wildcard $(shell $(CC) -print-file-name=libmsgpack-c.so 2>/dev/null)),msgpack-c,msgpackc)
 DOCTOR_LIBS := $(foreach name,jansson zstd minizip z $(MSGPACK),$(call static_if_possible,$(name))) -lm -ldl
 
 all: $(DOCTOR)

@@ -84,6 +84,8 @@ void judge_blas_code(const struct facts *facts, struct result *result)
 {
     struct lack lack = judge_code(&facts->libraries[LIB_ROCBLAS], "rocblas-tensile-missing", result);
     const struct task *gemm = job_task(result->gpu->gemm, "gemm");
+    if (!lack.cause && !facts->libraries[LIB_ROCBLAS].kernel_folder && !task_succeeded(gemm))
+        skip(result, "rocBLAS's folder of Tensile files was not found");
     if (!lack.cause)
         return;
     bool failed = task_went_wrong(gemm, "rocBLAS's matrix product", result) && result->status == STATUS_FAIL;

@@ -20,11 +20,13 @@ void judge_install(const struct facts *facts, struct result *result)
                  packaging_name(other->packaging), other->hip, other->origin,
                  other->version_source ? format("; the release is from %s", other->version_source) : "");
         if (!text_is(other->hip, rocm->hip))
-            texts_add(&others, installation_label(other));
+            texts_add(&others,
+                      format("%s%s", installation_label(other),
+                             text_is(path_base(other->prefix), "torch") ? ", which PyTorch uses" : ""));
     }
     if (rocm->hip)
         pass(result, "%s%s", installation_label(rocm),
-             others.count ? format("; not in use: %s", texts_join(others, ", ")) : "");
+             others.count ? format("; not examined: %s", texts_join(others, ", ")) : "");
     else if (facts->settings.no_gpu || facts->gpus.count || facts_amd_cards(facts) || facts->wsl.amd_driver)
         fail(result, "rocm-not-installed", "no ROCm was found%s",
              facts->settings.rocm ? format(" in %s", facts->settings.rocm) : "");
@@ -93,8 +95,7 @@ void judge_bare_names(const struct facts *facts, struct result *result)
         if (moot || result->cause)
             continue;
         fill_in(result, "target", bare->versioned);
-        fill_in(result, "link",
-                format("%s/%s", path_folder(text_or(bare->versioned, bare->opener)), bare->name));
+        fill_in(result, "link", format("%s/%s", path_folder(bare->opener), bare->name));
         warn(result, "unversioned-so-missing",
              "%s will fail: %s opens %s, and only the versioned name exists", bare->user->name,
              path_base(bare->opener), bare->name);

@@ -27,6 +27,15 @@ static bool is_system_library(const char *name)
                       library_stem(name));
 }
 
+static bool is_part_of_rocm(const char *name)
+{
+    struct texts beginnings = text_words("libroc libhip libhsa libamd libMIOpen librccl");
+    EACH (beginning, beginnings)
+        if (text_starts(name, *beginning))
+            return true;
+    return false;
+}
+
 static const char *gap_cause(const struct facts *facts, const struct gap *gap, struct result *result)
 {
     fill_in(result, "missing", gap->library);
@@ -44,7 +53,9 @@ static const char *gap_cause(const struct facts *facts, const struct gap *gap, s
         return "missing-dependency-library";
     fill_in(result, "target", gap->other_versions.items[0]);
     fill_in(result, "link", format("%s/%s", path_folder(gap->other_versions.items[0]), gap->library));
-    return text_is(library_stem(gap->library), gap->library) ? "unversioned-so-missing" : "soname-skew";
+    if (text_is(library_stem(gap->library), gap->library))
+        return "unversioned-so-missing";
+    return is_part_of_rocm(gap->library) ? "soname-skew" : "soname-skew/not-rocm";
 }
 
 static void explain_gaps(const struct facts *facts, const struct library *library, struct result *result)
@@ -80,6 +91,7 @@ static void explain_refusal(const struct facts *facts, const struct library *lib
         explain_gaps(facts, library, result);
         return;
     }
+    fill_in(result, "missing", text_split(reason, ':').items[0]);
     EACH (file, library->closure.files) {
         if (stack && file->needs.executable_stack) {
             evidence(result, "%s asks for an executable stack", file->path);
@@ -108,23 +120,6 @@ static const char *second_copy(struct texts loaded, const char **first)
     return NULL;
 }
 
-static void two_copies(const struct facts *facts, const struct library *library, const char *what,
-                       const char *stranger, struct result *result)
-{
-    /* A library from another installation works with its own HIP, in programs that use nothing of this one.
-     */
-    if (!text_starts(library->path, path_folder(facts->rocm.hip)) &&
-        !text_starts(library->path, format("%s/", facts->rocm.prefix)) &&
-        !from_apptainer_host(library->path)) {
-        evidence(result, "%s", what);
-        skip(result, "%s is not installed for this ROCm; %s belongs to another", library->name,
-             library->path);
-        return;
-    }
-    fail(result, mixture_cause(stranger, result), "%s brings a second ROCm into the process: %s",
-         library->name, what);
-}
-
 /* Why the library did not load, or NULL if it did. */
 static const char *refusal(const struct library *library)
 {
@@ -147,47 +142,102 @@ static bool same_gaps(struct gaps a, struct gaps b)
     return a.count > 0;
 }
 
-/* An earlier library that failed for the same reason, or NULL. */
-static const struct library *fellow_sufferer(const struct facts *facts, const struct library *library)
+/* How a library's loading went wrong. */
+struct trouble {
+    const struct dependency *damaged;
+    const char *second_copy, *first_copy;
+    const char *refusal;
+};
+
+static struct trouble trouble_of(const struct library *library)
 {
+    struct trouble trouble = {.refusal = refusal(library)};
+    if (!library->load)
+        return trouble;
+    const struct task *task = job_task(library->load, "load");
+    /* The loader maps a truncated file, and crashes on touching it. */
+    EACH (file, library->closure.files)
+        if (file->damage && !trouble.damaged && (trouble.refusal || task->outcome == TASK_CRASHED))
+            trouble.damaged = file;
+    trouble.second_copy = second_copy(json_get_texts(task->data, "loaded"), &trouble.first_copy);
+    return trouble;
+}
+
+static bool same_trouble(const struct library *library, const struct library *earlier)
+{
+    const struct trouble ours = trouble_of(library);
+    const struct trouble theirs = trouble_of(earlier);
+    if (ours.damaged)
+        return theirs.damaged && text_is(ours.damaged->path, theirs.damaged->path);
+    if (ours.second_copy)
+        return text_is(ours.second_copy, theirs.second_copy);
+    if (ours.refusal && theirs.refusal && library->closure.gaps.count)
+        return same_gaps(library->closure.gaps, earlier->closure.gaps);
+    return text_is(ours.refusal, theirs.refusal);
+}
+
+/* Gives whether the trouble is none of this check's: it is another ROCm's library, or has been reported. */
+static bool excused(const struct facts *facts, const struct library *library, struct result *result)
+{
+    if (library->foreign && !from_apptainer_host(library->path)) {
+        skip(result, "%s is not installed for this ROCm; %s belongs to another", library->name,
+             library->path);
+        return true;
+    }
     for (const struct library *earlier = facts->libraries; earlier < library; earlier++)
-        if (refusal(earlier) &&
-            (library->closure.gaps.count ? same_gaps(library->closure.gaps, earlier->closure.gaps)
-                                         : text_is(refusal(earlier), refusal(library))))
-            return earlier;
-    return NULL;
+        if (!earlier->foreign && same_trouble(library, earlier)) {
+            skip(result, "%s does not load, for the same reason as %s", library->name, earlier->name);
+            return true;
+        }
+    return false;
+}
+
+static void explain_trouble(const struct facts *facts, const struct library *library, struct trouble trouble,
+                            struct result *result)
+{
+    const bool other_hip =
+        json_get_number(job_task(library->load, "load")->data, "state") == XLR_STATE_INCOMPATIBLE;
+    fill_in(result, "library", trouble.damaged ? trouble.damaged->path : library->path);
+    if (trouble.damaged)
+        fail(result, "library-broken", "%s does not load: %s: %s", library->name, trouble.damaged->path,
+             trouble.damaged->damage);
+    else if (trouble.second_copy)
+        fail(result, mixture_cause(trouble.second_copy, result),
+             "%s brings a second ROCm into the process: %s beside %s", library->name, trouble.second_copy,
+             trouble.first_copy);
+    else if (other_hip)
+        fail(result, mixture_cause(library->path, result), "%s brings a second ROCm into the process: %s",
+             library->name, trouble.refusal);
+    else
+        explain_refusal(facts, library, trouble.refusal, result);
 }
 
 static void judge_load(const struct facts *facts, enum library_id id, struct result *result)
 {
     const struct library *library = &facts->libraries[id];
+    if (library->dangling) {
+        fill_in(result, "library", library->dangling);
+        fail(result, "library-broken", "%s is a link to a file that is not there", library->dangling);
+        return;
+    }
     if (!library->path) {
         skip(result, "%s is not installed", library->name);
         return;
     }
     evidence(result, "%s", library->path);
-    fill_in(result, "library", library->path);
     const struct task *task = job_task(library->load, "load");
-    if (task_went_wrong(task, format("loading %s", library->name), result))
+    const struct trouble trouble = trouble_of(library);
+    if (!trouble.damaged && task_went_wrong(task, format("loading %s", library->name), result))
         return;
     struct texts loaded = json_get_texts(task->data, "loaded");
     EACH (path, loaded)
         if (from_apptainer_host(*path))
             evidence(result, "%s is the host's", *path);
-    const char *first = NULL;
-    const char *second = second_copy(loaded, &first);
     const char *version = json_get_text(task->data, "version");
-    if (second)
-        two_copies(facts, library, format("%s beside %s", second, first), second, result);
-    else if (json_get_number(task->data, "state") == XLR_STATE_INCOMPATIBLE)
-        two_copies(facts, library, refusal(library), library->path, result);
-    else if (refusal(library) && fellow_sufferer(facts, library))
-        skip(result, "%s does not load, for the same reason as %s", library->name,
-             fellow_sufferer(facts, library)->name);
-    else if (refusal(library))
-        explain_refusal(facts, library, refusal(library), result);
-    else
+    if (!trouble.damaged && !trouble.second_copy && !trouble.refusal)
         pass(result, "%s%s loads", library->name, version ? format(" %s", version) : "");
+    else if (!excused(facts, library, result))
+        explain_trouble(facts, library, trouble, result);
 }
 
 #define JUDGE_LOAD(function, id)                                    \

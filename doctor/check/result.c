@@ -106,9 +106,7 @@ void judge(struct result *result)
     fill_in(result, "kernel", facts->kernel);
     if (facts->rocm.hip) {
         fill_in(result, "prefix", facts->rocm.prefix);
-        /* Unless the check has named another, the name that is missing is HIP's. */
-        fill_in(result, "target", facts->rocm.hip);
-        fill_in(result, "link", format("%s/libamdhip64.so", path_folder(facts->rocm.hip)));
+
         fill_in(result, "hip_folder", path_folder(facts->rocm.hip));
     }
     if (result->gpu) {

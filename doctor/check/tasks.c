@@ -80,6 +80,12 @@ static void name_what_is_missing(const char *output, struct result *result)
     const char *clang = compiler ? strstr(compiler, "clang++") : NULL;
     fill_in(result, "header", word_before(output, "' file not found", "'"));
     fill_in(result, "compiler", compiler);
+    /* The one name that a library complains of in its output is HIP's. */
+    const char *hip = result->facts->rocm.hip;
+    if (hip && text_is(cause_from_output(output), "unversioned-so-missing")) {
+        fill_in(result, "target", hip);
+        fill_in(result, "link", format("%s/libamdhip64.so", path_folder(hip)));
+    }
     fill_in(result, "package", format("clang%s", clang ? clang + strlen("clang++") : ""));
 }
 

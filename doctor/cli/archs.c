@@ -7,10 +7,12 @@
 #include "doctor/report/json.h"
 #include "doctor/report/terminal.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
-/* A library, or all the files of one folder that are each named for a target, as Tensile's and kpack's are.
+/* A file, or all those that differ only in the target that they are named for, as Tensile's and kpack's do.
  * Of those only one kind has to fit, so together they count as one unit. */
 struct holder {
     const char *path;
@@ -20,28 +22,48 @@ struct holder {
 };
 struct holders LIST(struct holder);
 
-/* The folder whose files are alternatives to this one, or NULL. */
-static const char *variant_folder(const struct code_file *file)
+/* The path with * for each target in it, or NULL if it has none. */
+static const char *with_wildcards(const char *path)
+{
+    const char *rest = path;
+    const char *pattern = "";
+    for (const char *at; (at = strstr(rest, "gfx")) && isdigit((unsigned char)at[3]);) {
+        pattern = format("%s%.*s*", pattern, (int)(at - rest), rest);
+        rest = at + 3 + strspn(at + 3, "0123456789abcdefxX");
+    }
+    return rest == path ? NULL : format("%s%s", pattern, rest);
+}
+
+/* The pattern of the files that are alternatives to this one, or NULL. Tensile has different kernel files for
+ * each target, so all of a folder's count together; only its indices must each be there. */
+static const char *variant_pattern(const struct code_file *file)
 {
     const char *folder = path_folder(file->path);
-    if (text_starts(path_base(folder), "gfx") && target_in_name(path_base(folder)))
-        return path_folder(folder);
-    return text_has(path_base(file->path), "gfx") && !text_has(path_base(file->path), ".whl!") ? folder
-                                                                                               : NULL;
+    const char *name = path_base(file->path);
+    const bool in_own_folder = text_starts(path_base(folder), "gfx") && target_in_name(path_base(folder));
+    const char *home = in_own_folder ? format("%s/*", path_folder(folder)) : folder;
+    const char *pattern = with_wildcards(name);
+    if (!pattern && !in_own_folder)
+        return NULL;
+    if (text_starts(name, "TensileLibrary_lazy_"))
+        return format("%s/TensileLibrary_lazy_*", home);
+    bool kernel_file =
+        text_is(file->kind, "tensile") || text_is(file->kind, "code-object") || fnmatch("*co", name, 0) == 0;
+    return format("%s/%s", home, kernel_file ? "*" : text_or(pattern, name));
 }
 
 static struct holders group_files(struct code_files files)
 {
     struct holders holders = {0};
     EACH (file, files) {
-        const char *folder = file->error || !file->kind ? NULL : variant_folder(file);
+        const char *pattern = file->error || !file->kind ? NULL : variant_pattern(file);
         struct holder *holder = NULL;
-        for (size_t i = holders.count; folder && !holder && i-- > 0;)
-            holder = holders.items[i].variants && text_is(holders.items[i].path, folder) ? &holders.items[i]
-                                                                                         : NULL;
+        for (size_t i = holders.count; pattern && !holder && i-- > 0;)
+            holder = holders.items[i].variants && text_is(holders.items[i].path, pattern) ? &holders.items[i]
+                                                                                          : NULL;
         if (!holder) {
             *APPEND(holders) =
-                (struct holder){text_or(folder, file->path), folder ? 1 : 0, file->units, file};
+                (struct holder){text_or(pattern, file->path), pattern ? 1 : 0, file->units, file};
             continue;
         }
         struct units both = {0};
@@ -56,7 +78,7 @@ static struct holders group_files(struct code_files files)
 
 static const char *holder_name(const struct holder *holder)
 {
-    return holder->variants > 1 ? format("%s/ (%zu files)", holder->path, holder->variants)
+    return holder->variants > 1 ? format("%s (%zu files)", holder->path, holder->variants)
                                 : holder->file->path;
 }
 

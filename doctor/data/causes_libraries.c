@@ -35,6 +35,9 @@ const struct cause LIBRARY_CAUSES[] = {
      "A library was built against another release of one that it needs. A link from one version's name to the other's "
      "may load, and then crash.",
      REMEDIES(
+        {"not-rocm", .summary = "This ROCm was built for another release of your distribution. Install the package that "
+                                "holds {missing}, if there is one, or the ROCm that is built for this release.",
+         .commands = {"apt-file search {missing} || dnf provides '*/'{missing}"}},
         REPAIR_BY_PACKAGING,
         {.where = FROM_DISTRIBUTION, .summary = "Take all of ROCm from one release of your distribution.",
          .commands = {"sudo apt-get install --fix-broken || sudo dnf distro-sync"}},
@@ -46,7 +49,7 @@ const struct cause LIBRARY_CAUSES[] = {
      REMEDIES(
         REPAIR_BY_PACKAGING,
         {.summary = "Reinstall the package that holds it.",
-         .commands = {"dpkg -S \"$(realpath {library})\" || rpm -qf {library}"}})},
+         .commands = {"dpkg -S \"$(realpath -m {library})\" || rpm -qf {library}"}})},
 
     {"system-libs-too-old", SCOPE_ENVIRONMENT,
      "This ROCm was built for a newer C or C++ library than the system has.",

@@ -16,18 +16,21 @@ const char *library_stem(const char *path)
     return suffix ? text_copy(name, (size_t)(suffix - name) + strlen(".so")) : name;
 }
 
-/* False for what the loader would pass over: no file, or one for another kind of machine. */
-static bool read_needs(const char *path, struct elf_needs *needs)
+/* False for what the loader would pass over: no file, or one for another kind of machine. `into` may be NULL.
+ */
+static bool read_needs(const char *path, struct dependency *into)
 {
     struct source source;
     struct elf elf;
     if (source_open(path, &source))
         return false;
-    bool damaged = elf_open(source, &elf);
-    if (needs)
-        *needs = damaged ? (struct elf_needs){0} : elf_needs(&elf);
+    const char *damage = elf_open(source, &elf);
+    if (into && damage)
+        into->damage = damage;
+    else if (into)
+        into->needs = elf_needs(&elf);
     source_close(&source);
-    return damaged || elf.header.e_machine != EM_NONE;
+    return damage || elf.header.e_machine != EM_NONE;
 }
 
 static const char *with_origin(const char *folder, const char *origin)
@@ -116,7 +119,7 @@ static void add_file(struct closure *closure, const char *name, const char *path
 {
     struct dependency *file = APPEND(closure->files);
     *file = (struct dependency){name, path, parent};
-    read_needs(path, &file->needs);
+    read_needs(path, file);
 }
 
 static void add_needed(struct closure *closure, size_t needer, const char *name)

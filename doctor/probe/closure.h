@@ -10,6 +10,7 @@ struct dependency {
     const char *path;
     size_t parent; /* the index of the first that needed it; its own for a root */
     struct elf_needs needs;
+    const char *damage; /* what is wrong with the file, or NULL */
 };
 
 /* A library, or a version of one, that is not there. */

@@ -34,7 +34,9 @@ enum library_id {
 
 struct library {
     const char *name;
-    const char *path; /* NULL if it is not installed */
+    const char *path;     /* NULL if it is not installed */
+    const char *dangling; /* then: a link of its name that leads nowhere */
+    bool foreign;         /* it lies beside the HIP of another installation */
     const struct job *load;
     struct closure closure;
 

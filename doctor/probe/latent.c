@@ -19,6 +19,15 @@ static bool mentions(const char *path, const char *name)
     return found;
 }
 
+/* The file that the bare name should stand for: the one that is in the process already. */
+static const char *versioned(const struct closure *closure, const char *name)
+{
+    EACH (file, closure->files)
+        if (text_is(library_stem(file->path), name))
+            return file->path;
+    return NULL;
+}
+
 static void find_bare_names(struct facts *facts)
 {
     static const struct {
@@ -35,7 +44,7 @@ static void find_bare_names(struct facts *facts)
             if (text_is(library_stem(path), opened[i].opener) &&
                 !closure_resolve(closure, at, opened[i].name, &searched) && mentions(path, opened[i].name))
                 *APPEND(facts->bare_names) =
-                    (struct bare_name){user, path, opened[i].name, find_rocm_library(facts, opened[i].name)};
+                    (struct bare_name){user, path, opened[i].name, versioned(closure, opened[i].name)};
         }
     }
 }

@@ -46,7 +46,7 @@ static struct units tensile_targets(const char *folder)
             struct texts paths =
                 glob_paths(format("%s/%s%s", glob_literal(folder), depth ? "gfx*/" : "", patterns[i]));
             EACH (path, paths)
-                if (target_in_name(path_base(*path)))
+                if (target_in_name(path_base(*path)) && file_size(*path))
                     texts_add_once(&targets, target_in_name(path_base(*path)));
         }
     struct units units = {0};
@@ -104,8 +104,15 @@ static void load(const struct request *request, enum library_id first, enum libr
         struct library *library = &facts->libraries[id];
         library->name = LIBRARIES[id].name;
         library->path = find_rocm_library(facts, LIBRARIES[id].stem);
-        if (!library->path)
+        if (!library->path) {
+            const char *link = glob_first(path_folder(facts->rocm.hip), format("%s*", LIBRARIES[id].stem));
+            library->dangling = link && !same_file(link, link) ? link : NULL;
             continue;
+        }
+        const char *hip_beside = glob_first(path_folder(library->path), "libamdhip64.so*");
+        library->foreign = hip_beside &&
+                           !same_file(path_folder(library->path), path_folder(facts->rocm.hip)) &&
+                           !same_file(hip_beside, facts->rocm.hip);
         library->load = LIBRARIES[id].plugin
                             ? order_rocm_job(&orders, facts, "load", LIBRARIES[id].plugin)->job
                             : order_open(&orders, facts, library->path, LIBRARIES[id].symbols);

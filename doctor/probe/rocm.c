@@ -71,7 +71,7 @@ static void find_shadow(struct facts *facts)
         if (own && !closure.files.count)
             closure_start(&closure, facts->rocm.hip);
         const char *loaded = own ? closure_resolve(&closure, 0, path_base(own), &searched) : NULL;
-        if (loaded && !text_is(path_real(loaded), path_real(own)))
+        if (loaded && !same_file(loaded, own))
             facts->shadow = (struct shadow){own, loaded};
     }
 }

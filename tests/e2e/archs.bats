@@ -88,6 +88,7 @@ EOT
 
 @test "a folder of files for each target needs only one kind to fit, flat or in subfolders" {
     tensile lib/rocblas/library gfx90a gfx1100
+    bundle --compress gfx1100 >lib/rocblas/library/TensileLibrary_Type_SS_gfx1100.co
     bundle --compress gfx90a:xnack- >lib/rocblas/library/TensileLibrary_Type_SS_gfx90a-xnack-.co
     tensile lib/hipblaslt/library/gfx942 gfx942
     mkdir lib/hipblaslt/library/gfx1100
@@ -98,9 +99,33 @@ EOT
     ln -s libgpu.so.1 lib/libgpu.so
     ln -s .. lib/loop
     runs_on 0 gfx1100 .
-    expect '.files | length == 6'
+    expect '.files | length == 7'
     runs_on 1 gfx90a .
-    expect '[.lacking[].path] == ["./lib/hipblaslt/library"]'
+    expect '[.lacking[].path] == ["./lib/hipblaslt/library/*/TensileLibrary_lazy_*"]'
+}
+
+@test "files that are not alternatives do not vouch for each other" {
+    mkdir packs tensile
+    kpack_archive gfx1100 'a#0' >packs/blas_gfx1100.kpack
+    kpack_archive gfx942 'b#0' >packs/fft_gfx942.kpack
+    runs_on 1 gfx1100 packs
+    bundle gfx1100 | library own/gfx1100/a.so
+    bundle gfx942 | library own/gfx1100/b.so
+    runs_on 1 gfx1100 own
+    tensile tensile gfx942
+    bundle gfx1100 >tensile/TensileLibrary_Type_SS_gfx1100.co
+    runs_on 1 gfx1100 tensile
+}
+
+@test "in a folder, a wrecked library is named, and a link that leads out is followed" {
+    mkdir lib
+    : >lib/libempty.so.5.2
+    head -c 4096 /dev/zero >lib/libzeroed.so
+    echo 'GROUP ( libc.so.6 )' >lib/libscript.so
+    tensile elsewhere gfx942
+    ln -s ../elsewhere lib/rocblas
+    runs_on 2 gfx942 lib
+    expect '[.files[] | [.path, .error != null]] == [["lib/libempty.so.5.2", true], ["lib/libzeroed.so", true], ["lib/rocblas/TensileLibrary_lazy_gfx942.dat", false]]'
 }
 
 @test "kpack: a library's targets are those that its archives have for it" {

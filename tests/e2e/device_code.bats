@@ -106,7 +106,7 @@ with_code() {
     replay_with_rocm
     warns_with hipblaslt-arch
     mkdir "$ROCM/lib/hipblaslt/library/gfx1100"
-    touch "$ROCM/lib/hipblaslt/library/gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib"
+    echo index >"$ROCM/lib/hipblaslt/library/gfx1100/TensileLibrary_lazy_gfx1100.dat.zlib"
     replay_with_rocm
     is_healthy
     machine w6800

@@ -28,7 +28,7 @@ found() { json --no-gpu --level quick "$@"; }
     found
     matches_schema
     expect "[.installations[].path | select(startswith(\"$HOME\")) | split(\"/\")[-1]] == [\"a\", \"_rocm_sdk_core\", \"b\", \"conda\", \"torch\"]"
-    expect '.rocm == .installations[0] and .rocm.found_through == "LD_LIBRARY_PATH" and (check("rocm.install").summary | contains("not in use"))'
+    expect '.rocm == .installations[0] and .rocm.found_through == "LD_LIBRARY_PATH" and (check("rocm.install").summary | contains("which PyTorch uses"))'
     found --rocm "$HOME/b"
     expect ".rocm.path == \"$HOME/b\" and (.installations | length >= 5)"
 }

@@ -63,9 +63,9 @@ evidence_has() { jq -r '.checks[] | select(.cause) | .evidence[]' "$REPORT" | te
         ROCM=$BATS_TEST_TMPDIR/$place
         fake_rocm
         mkdir -p "$ROCM/$mark"
-        shared_object "$ROCM/lib/libpart.so.1" 'int a;'
-        layered librocblas.so.5 "$ROCM/lib/libpart.so.1"
-        mv "$ROCM"/lib/libpart.so.{1,2}
+        shared_object "$ROCM/lib/libroc_part.so.1" 'int a;'
+        layered librocblas.so.5 "$ROCM/lib/libroc_part.so.1"
+        mv "$ROCM"/lib/libroc_part.so.{1,2}
         LOADEDMODULES=$modules loads
         fails_with soname-skew
         fix_has "$fix"
@@ -208,13 +208,16 @@ lacks_version() {
     warns_with unversioned-so-missing
     apply_fix
 
-    shared_object "$ROCM/lib/libhsa-runtime64.so.1" 'int a;'
-    SOURCE='const char *name = "libhsa-runtime64.so.1";' layered librccl.so.1
+    # ROCr is in a prefix of its own, as Spack has it.
+    shared_object "$OTHER/libhsa-runtime64.so.1" 'int a;'
+    local rocr=("$OTHER/libhsa-runtime64.so.1" "-Wl,-rpath,$OTHER")
+    SOURCE='const char *name = "libhsa-runtime64.so.1";' layered librccl.so.1 "${rocr[@]}"
     loads
     is_healthy
-    SOURCE='const char *name = "libhsa-runtime64.so";' layered librccl.so.1
+    SOURCE='const char *name = "libhsa-runtime64.so";' layered librccl.so.1 "${rocr[@]}"
     loads
     warns_with unversioned-so-missing
+    fix_has "ln -s $OTHER/libhsa-runtime64.so.1 $ROCM/lib/libhsa-runtime64.so"
     apply_fix
     loads
     is_healthy
@@ -225,6 +228,44 @@ lacks_version() {
     echo 'not a library' >"$ROCM/lib/libMIOpen.so.1"
     loads
     fails_with library-broken
+}
+
+@test "a truncated dependency of several libraries is one failure that names it; so is a dangling link" {
+    shared_object "$ROCM/lib/libdep.so.1" 'char data[100000] = {1};'
+    for library in librocblas.so.5 libMIOpen.so.1 librccl.so.1; do layered "$library" "$ROCM/lib/libdep.so.1"; done
+    truncate -s 5000 "$ROCM/lib/libdep.so.1"
+    loads
+    fails_with library-broken
+    fix_has "$ROCM/lib/libdep.so.1"
+    rm -r "$ROCM" && fake_rocm
+    ln -s gone "$ROCM/lib/librccl.so.1"
+    loads
+    fails_with library-broken
+}
+
+@test "a second HIP under several libraries is one failure" {
+    shared_object "$OTHER/lib/libamdhip64.so.6" 'int a;'
+    for library in librocblas.so.5 libMIOpen.so.1; do layered "$library" "$OTHER/lib/libamdhip64.so.6" -Wl,-rpath,"$OTHER/lib"; done
+    loads
+    fails_with two-rocm-copies-in-process
+}
+
+@test "a library of another ROCm that does not load with this one is no fault of this one" {
+    shared_object "$OTHER/lib/libamdhip64.so.7" 'int a;'
+    shared_object "$OTHER/lib/libroc_own.so.1" 'int b;'
+    shared_object "$OTHER/lib/librccl.so.1" 'int ncclCommInitRank;' "$OTHER/lib/libroc_own.so.1"
+    CONDA_PREFIX=$OTHER loads_as_is
+    is_healthy
+    expect 'check("rccl.load").summary | contains("belongs to another")'
+}
+
+@test "a near miss in a library of the system's is not mended by reinstalling ROCm" {
+    shared_object "$ROCM/lib/libtinfo_test.so.5" 'int a;'
+    layered librocblas.so.5 "$ROCM/lib/libtinfo_test.so.5"
+    mv "$ROCM"/lib/libtinfo_test.so.{5,6}
+    loads
+    fails_with soname-skew
+    fix_has 'apt-file search libtinfo_test.so.5'
 }
 
 @test "hipDNN's engine plugins" {

@@ -29,6 +29,7 @@ setup() {
     fails_with rocblas-tensile-missing
     FAKE=$find FAKE_SAYS='hip runtime failed to load.' replay_with_rocm
     fails_with unversioned-so-missing
+    fix_has "ln -s $ROCM/lib/libamdhip64.so.7 $ROCM/lib/libamdhip64.so"
     FAKE=$find FAKE_SAYS='sh: 1: /usr/bin/clang++-21: not found' replay_with_rocm
     fails_with miopen-jit-compiler
     fix_has rocm-llvm
