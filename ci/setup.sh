@@ -32,6 +32,7 @@ group_build() {
     need zlib1g-dev have_header zlib.h
     need libminizip-dev have_header minizip/unzip.h
     need libmsgpack-dev have_header msgpack.h
+    need libcurl4-openssl-dev have_header curl/curl.h
     need opencl-c-headers have_header CL/cl.h
     need clang-22 have "$(gpu_compiler)"
     need lld-22 have_gpu_linker

@@ -14,6 +14,7 @@ $(DOCTOR): $(DOCTOR_OBJECTS) $(KERNEL_OBJECTS) $(LIBXLR)
 	@echo 'built $@'
 
 $(BUILD)/obj/doctor/data/products.o: doctor/data/support.json
+$(BUILD)/obj/doctor/worker/python.o: doctor/worker/frameworks.py
 
 .PHONY: docs
 docs: $(DOCTOR) ## write docs/causes.md from the table of causes

@@ -1,5 +1,7 @@
 #include "doctor/base/json.h"
 
+#include <stdlib.h>
+
 json_t *json_text(const char *text)
 {
     return text ? json_string(text_clean(text)) : json_null();
@@ -41,4 +43,13 @@ struct texts json_get_texts(const json_t *object, const char *key)
 int64_t json_get_number(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+const char *json_line(json_t *value)
+{
+    char *dumped = json_dumps(value, JSON_COMPACT);
+    const char *line = format("%s", text_or(dumped, ""));
+    free(dumped);
+    json_decref(value);
+    return line;
 }

@@ -12,6 +12,9 @@ json_t *json_texts(struct texts texts);
 /* The number, or null for 0. */
 json_t *json_known(uint64_t number);
 
+/* The value on one line, in the pool. Takes it over. */
+const char *json_line(json_t *value);
+
 /* A member as a copy in the pool, or NULL if it is not a string. */
 const char *json_get_text(const json_t *object, const char *key);
 /* The strings of a member that is an array. */

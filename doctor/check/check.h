@@ -30,6 +30,7 @@ struct result {
     const char *blocked_by; /* a skip: the check that kept this one from running */
     bool not_asked;         /* a skip that the options asked for */
     bool harmless;          /* a skip after which dependants still run */
+    bool dead_end;          /* a warning after which dependants do not run */
     bool inconclusive;      /* a skip that leaves the verdict unknown */
     bool hopeless;          /* a failure that no release of the software avoids */
     bool unofficial;        /* a pass that AMD does not vouch for */
@@ -43,6 +44,7 @@ enum {
     HEADLINE = 1 << 3,    /* when its group passes, the last such check speaks for it */
     LISTED = 1 << 4,      /* when its group passes, the names of these are listed */
     QUIET = 1 << 5,       /* when it is skipped, the short report does not mention its group */
+    ON_PYTHON = 1 << 6,   /* skipped in a recording without --python */
 };
 
 struct check {
@@ -53,7 +55,7 @@ struct check {
     enum scope scope; /* while it passes; a fault has the scope of its cause */
     unsigned flags;
     const char *needs[3]; /* earlier checks that must have passed */
-    const char *after[3]; /* earlier checks that must not have failed */
+    const char *after[4]; /* earlier checks that must not have failed */
     const struct probe *probe;
     void (*judge)(const struct facts *facts, struct result *result);
 };
@@ -76,8 +78,12 @@ void set_aside(struct result *result, const char *summary);
 PRINTF(2) void evidence(struct result *result, const char *line, ...);
 /* Gives a value to a placeholder of the fix. */
 void fill_in(struct result *result, const char *name, const char *value);
+void fill_in_words(struct result *result, const char *name, struct texts words);
 
 /* Runs the check's judge, and works out the fix. */
 void judge(struct result *result);
+void work_out_fix(struct result *result);
+/* Whose fault it is, or would be. */
+enum scope result_scope(const struct result *result);
 
 #endif

@@ -7,7 +7,7 @@ struct lack {
     const char *summary;
 };
 
-static const char *target_of(const struct gpu *gpu)
+const char *gpu_target(const struct gpu *gpu)
 {
     return text_or(gpu->hip_target, text_or(gpu_disguise(gpu), text_or(gpu->gfx, "an unknown target")));
 }
@@ -16,7 +16,7 @@ static const char *target_of(const struct gpu *gpu)
 static struct lack find_lack(struct units units, const char *what, const char *cause, struct result *result)
 {
     const struct gpu *gpu = result->gpu;
-    const char *target = target_of(gpu);
+    const char *target = gpu_target(gpu);
     enum match match = units_match(units, target, NULL);
     evidence(result, "%s: %s", what, text_or(texts_join(units_targets(units), " "), "no target"));
     if (match == MATCH_RUNS)
@@ -75,7 +75,7 @@ static struct lack judge_code(const struct library *library, const char *cause, 
     if ((code->error || !code->units.count) && !library->kernel_folder)
         skip(result, "no device code of %s's could be found to compare", library->name);
     else
-        pass(result, "%s has code for %s", library->name, target_of(result->gpu));
+        pass(result, "%s has code for %s", library->name, gpu_target(result->gpu));
     return lack;
 }
 
@@ -110,7 +110,7 @@ void judge_blaslt_code(const struct facts *facts, struct result *result)
 {
     struct lack lack = judge_code(&facts->libraries[LIB_HIPBLASLT], "hipblaslt-arch", result);
     /* PyTorch's list, in aten/src/ATen/Context.cpp: from gfx90a on, without RDNA 1 and 2. */
-    struct version gfx = gfx_version(gfx_processor(target_of(result->gpu)));
+    struct version gfx = gfx_version(gfx_processor(gpu_target(result->gpu)));
     bool used =
         version_within(gfx, "9.0.10") || version_within(gfx, "9.4-9.9") || version_within(gfx, "11-63");
     if (text_is(lack.cause, "arch-not-compiled-in") || text_is(lack.cause, "gfx-override-needed"))
@@ -128,4 +128,30 @@ void judge_rccl_code(const struct facts *facts, struct result *result)
     weigh(judge_code(&facts->libraries[LIB_RCCL], NULL, result),
           rccl_is_needed(facts) && !result->gpu->integrated, "Only programs on several GPUs use RCCL",
           result);
+}
+
+/* Most of JAX's kernels are compiled at run time, so it is a failure only where JAX has failed too. */
+void judge_jax_code(const struct facts *facts, struct result *result)
+{
+    struct lack lack = {0};
+    bool any = false;
+    for (size_t i = facts->jax.files.count; i-- > 0 && !lack.cause;) {
+        const struct library *file = &facts->jax.files.items[i];
+        any |= file->code.units.count > 0;
+        if (file->code.units.count && !file->code.kpack.name)
+            lack = find_lack(file->code.units, format("JAX's %s", file->name), "arch-not-compiled-in/wheel", result);
+    }
+    bool felt = false;
+    for (size_t i = 0; facts->jax.run && i < facts->jax.run->tasks.count; i++) {
+        const struct task *task = &facts->jax.run->tasks.items[i];
+        felt |= !task_succeeded(task) && task->outcome != TASK_OUT_OF_TIME && !text_is(task->name, "lstm");
+    }
+    if (lack.cause)
+        weigh(lack, !(result->gpu->integrated && facts_peers(facts).count), "JAX has a better GPU", result);
+    else if (any)
+        pass(result, "JAX's files have code for %s", gpu_target(result->gpu));
+    else
+        skip(result, "no device code was found in JAX's files");
+    if (result->status == STATUS_WARN && felt)
+        result->status = STATUS_FAIL;
 }

@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* Gives whether the proof passed. */
-static bool judge_proof(const struct task *task, const char *what, struct result *result)
+bool judge_proof(const struct task *task, const char *what, struct result *result)
 {
     if (task_went_wrong(task, what, result))
         return false;

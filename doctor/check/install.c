@@ -9,6 +9,11 @@ static const char *installation_label(const struct rocm *rocm)
                   rocm->prefix);
 }
 
+bool gpu_is_expected(const struct facts *facts)
+{
+    return facts->settings.no_gpu || facts->gpus.count || facts_amd_cards(facts) || facts->wsl.amd_driver;
+}
+
 void judge_install(const struct facts *facts, struct result *result)
 {
     const struct rocm *rocm = &facts->rocm;
@@ -27,7 +32,7 @@ void judge_install(const struct facts *facts, struct result *result)
     if (rocm->hip)
         pass(result, "%s%s", installation_label(rocm),
              others.count ? format("; not examined: %s", texts_join(others, ", ")) : "");
-    else if (facts->settings.no_gpu || facts->gpus.count || facts_amd_cards(facts) || facts->wsl.amd_driver)
+    else if (gpu_is_expected(facts))
         fail(result, "rocm-not-installed", "no ROCm was found%s",
              facts->settings.rocm ? format(" in %s", facts->settings.rocm) : "");
     else

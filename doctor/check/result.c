@@ -1,3 +1,4 @@
+#include "doctor/check/jax_set.h"
 #include "doctor/check/judges.h"
 
 #include <string.h>
@@ -74,9 +75,26 @@ void fill_in(struct result *result, const char *name, const char *value)
     *APPEND(result->bindings) = (struct binding){name, value};
 }
 
+void fill_in_words(struct result *result, const char *name, struct texts words)
+{
+    struct texts quoted = {0};
+    EACH (word, words)
+        texts_add(&quoted, text_shell_word(*word));
+    *APPEND(result->bindings) = (struct binding){name, texts_join(quoted, " "), true};
+}
+
+enum scope result_scope(const struct result *result)
+{
+    /* A framework runs only after the GPU has proven itself, so its hangs and wrong values are not the node's. */
+    if (!result->cause || ((result->check->flags & ON_PYTHON) && result->cause->scope == SCOPE_NODE))
+        return result->check->scope;
+    return result->cause->scope;
+}
+
 static const char *command_to_run_again(const struct settings *settings)
 {
-    return format("rocm-doctor%s%s%s",
+    return format("rocm-doctor%s%s%s%s",
+ settings->python ? format(" --python %s", text_shell_word(settings->python)) : "",
                   settings->rocm ? format(" --rocm %s", text_shell_word(settings->rocm)) : "",
                   settings->no_gpu ? " --no-gpu" : "",
                   settings->level < LEVEL_FULL && !settings->sysroot
@@ -96,17 +114,37 @@ static void blame_integrated_gpu(struct result *result)
 
 void judge(struct result *result)
 {
-    const struct facts *facts = result->facts;
     result->status = STATUS_ERROR;
     result->summary = "the check came to no conclusion";
-    result->check->judge(facts, result);
+    result->check->judge(result->facts, result);
     blame_integrated_gpu(result);
-    if (!result->cause)
-        return;
+    if (result->cause)
+        work_out_fix(result);
+}
+
+/* uv makes environments without a pip. */
+static struct texts pip_command(const struct python *python)
+{
+    const char *interpreter = text_or(python->interpreter, "python");
+    const bool uv = text_is(python->kind, "uv");
+    struct texts words = {0};
+    texts_add(&words, uv ? "env" : interpreter);
+    if (uv)
+        texts_add(&words, format("UV_PYTHON=%s", interpreter));
+    texts_add(&words, uv ? "uv" : "-m");
+    texts_add(&words, "pip");
+    return words;
+}
+
+void work_out_fix(struct result *result)
+{
+    const struct facts *facts = result->facts;
+    fill_in(result, "python", text_or(facts->python.interpreter, "python"));
+    fill_in_words(result, "pip", pip_command(&facts->python));
+    suggest_jax_wheels(facts, result);
     fill_in(result, "kernel", facts->kernel);
     if (facts->rocm.hip) {
         fill_in(result, "prefix", facts->rocm.prefix);
-
         fill_in(result, "hip_folder", path_folder(facts->rocm.hip));
     }
     if (result->gpu) {

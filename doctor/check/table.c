@@ -1,6 +1,7 @@
 #include "doctor/check/judges.h"
 
 #define PROOF (ON_HARDWARE | ON_SOFTWARE | ON_EACH_GPU)
+#define JAX_ON_GPU (ON_HARDWARE | ON_SOFTWARE | ON_PYTHON)
 #define KERNEL(name, title, prerequisite) \
     {"kernel." name,                      \
      "Kernels",                           \
@@ -130,6 +131,41 @@ const struct check CHECKS[] = {
      .needs = {"kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_PEERS, .judge = judge_peer_copy},
     {"peer.ipc", "Peers", "One process can open another's GPU memory, as RCCL does", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
      .needs = {"peer.copy"}, .probe = &PROBE_IPC, .judge = judge_peer_ipc},
+
+    {"jax.packages", "JAX", "The installed JAX is for ROCm, and its packages fit together", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON | HEADLINE | QUIET,
+     .probe = &PROBE_PYTHON, .judge = judge_jax_packages},
+    {"jax.variables", "JAX", "No variable keeps JAX off the GPU", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON,
+     .needs = {"jax.packages"}, .probe = &PROBE_JAX_FILES, .judge = judge_jax_variables},
+    {"jax.plugin", "JAX", "Its ROCm backend and extension modules load", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON | ON_SOFTWARE,
+     .needs = {"jax.packages"}, .after = {"rocm.install", "hip.load"}, .probe = &PROBE_JAX_FILES, .judge = judge_jax_plugin},
+    {"jax.client", "JAX", "XLA makes a client on the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU,
+     .needs = {"jax.plugin", "kernel.elementwise"}, .after = {"jax.variables"}, .probe = &PROBE_JAX_RUNS, .judge = judge_jax_client},
+    {"jax.arch", "JAX", "XLA's list of targets has each GPU", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON | ON_HARDWARE,
+     .needs = {"jax.packages", "gpu.visible"}, .after = {"jax.client", "gpu.override"}, .judge = judge_jax_arch},
+    {"jax.import", "JAX", "`import jax` works", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_PYTHON | ON_SOFTWARE,
+     .needs = {"jax.plugin"}, .judge = judge_jax_import},
+    {"jax.toolchain", "JAX", "XLA finds its linker and bitcode", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_PYTHON | ON_SOFTWARE,
+     .needs = {"jax.plugin"}, .judge = judge_jax_toolchain},
+    {"jax.code", "JAX", "JAX's files hold code for the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU | ON_EACH_GPU,
+     .needs = {"jax.plugin", "hip.devices"}, .after = {"jax.client", "jax.arch", "jax.toolchain"}, .probe = &PROBE_JAX_FILES, .judge = judge_jax_code},
+    {"jax.run", "JAX", "In the user's Python, a computation lands on the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU | HEADLINE,
+     .needs = {"jax.import", "jax.toolchain", "kernel.elementwise"},
+     .after = {"jax.variables", "jax.client", "jax.arch", "jax.code"}, .judge = judge_jax_run},
+    {"jax.dnn", "JAX DNN", "XLA's DNN plugin is linked, loadable and registered, and ran", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU | HEADLINE | QUIET,
+     .needs = {"jax.client", "jax.toolchain"}, .after = {"jax.run", "jax.code", "dnn.registered", "dnn.conv"}, .judge = judge_jax_dnn},
+    {"jax.log", "JAX DNN", "Which of JAX's alarming messages are harmless", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON,
+     .needs = {"jax.packages"}, .judge = judge_jax_log},
+    {"jax.loop", "JAX", "A compiled loop runs", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU,
+     .needs = {"jax.run"}, .judge = judge_jax_loop},
+    {"jax.solver", "JAX", "A linear solver runs, through the plugin's own kernels", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU,
+     .needs = {"jax.run"}, .after = {"blas.code", "blas.gemm"}, .judge = judge_jax_solver},
+    {"jax.rnn", "JAX RNN", "An LSTM runs on MIOpen", LEVEL_FULL, SCOPE_ENVIRONMENT, JAX_ON_GPU | HEADLINE | QUIET,
+     .needs = {"jax.run"}, .after = {"dnn.registered", "dnn.conv"}, .judge = judge_jax_rnn},
+
+    {"torch.packages", "PyTorch", "The installed PyTorch is for ROCm", LEVEL_QUICK, SCOPE_ENVIRONMENT, ON_PYTHON | HEADLINE | QUIET,
+     .probe = &PROBE_PYTHON, .judge = judge_torch_packages},
+    {"torch.run", "PyTorch", "In the user's Python, PyTorch computes on the GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_PYTHON | ON_HARDWARE | ON_SOFTWARE | HEADLINE,
+     .needs = {"torch.packages", "kernel.elementwise"}, .probe = &PROBE_TORCH, .judge = judge_torch_run},
     {0},
 };
 /* clang-format on */

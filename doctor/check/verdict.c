@@ -28,6 +28,28 @@ static const char *first_warning(struct results results)
     return warning ? format(". Mind the warning: %s", warning->summary) : "";
 }
 
+static bool passed(struct results results, const char *id)
+{
+    bool any = false;
+    EACH (result, results)
+        if (text_is(result->check->id, id) && result->status != STATUS_PASS)
+            return false;
+        else
+            any |= text_is(result->check->id, id);
+    return any;
+}
+
+/* The frameworks come last, so if one is the first to fail, all beneath it is sound. People suspect that first. */
+static struct verdict blame_failure(const char *status, const struct result *failure, struct results results)
+{
+    struct verdict verdict = blame(status, EXIT_FAULT, failure);
+    const bool torch = passed(results, "torch.run");
+    if ((first_with(results, STATUS_FAIL)->check->flags & ON_PYTHON) && (torch || passed(results, "kernel.matmul")))
+        verdict.summary = format("%s. The GPU and ROCm are fine: %s", verdict.summary,
+                                 torch ? "PyTorch computes on them" : "kernels ran correctly");
+    return verdict;
+}
+
 /* The verdict when nothing has failed and kernels were asked for. It is good only on proof. */
 static struct verdict after_kernels(const struct facts *facts, struct results results)
 {
@@ -44,7 +66,7 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     if (!proven)
         return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
-    const char *mind = first_warning(results);
+    const char *mind = format("%s%s", passed(results, "jax.run") ? ". JAX uses the GPU" : "", first_warning(results));
     if (unofficial)
         return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s%s", ran, unofficial, mind)};
     return (struct verdict){
@@ -59,9 +81,9 @@ struct verdict verdict_of(const struct facts *facts, struct results results)
         return blame("no_gpu", EXIT_FAULT, failure);
     EACH (result, results)
         if (result->status == STATUS_FAIL && result->hopeless)
-            return blame("unsupported", EXIT_FAULT, result);
+            return blame_failure("unsupported", result, results);
     if (failure)
-        return blame("broken", EXIT_FAULT, failure);
+        return blame_failure("broken", failure, results);
     if (first_doubt(results))
         return blame("unknown", EXIT_UNKNOWN, first_doubt(results));
     if (facts->settings.no_gpu)

@@ -1,7 +1,6 @@
 /* rocm-doctor archs */
 #include "doctor/check/verdict.h"
 #include "doctor/cli/options.h"
-#include "doctor/data/names.h"
 #include "doctor/data/overrides.h"
 #include "doctor/probe/code.h"
 #include "doctor/report/json.h"
@@ -143,24 +142,12 @@ static void print_json(struct code_files files, struct holders holders, const ch
     print_document(json_pack("{so so so}", "gfx", json_text(gpu), "files", list, "lacking", lacking));
 }
 
-/* A GPU as `support` takes it, with any features; NULL if it is not one. */
-static const char *read_target(const char *text)
-{
-    const char *features = text_lower(text_trim(text + strcspn(text, ":")));
-    struct texts each = text_split(features + (*features == ':'), ':');
-    EACH (feature, each)
-        if (!texts_have(text_words("xnack+ xnack- sramecc+ sramecc-"), *feature))
-            return NULL;
-    const char *gfx = subject_from_text(text).gfx;
-    return gfx ? format("%s%s", gfx, features) : NULL;
-}
-
 static int run(const struct options *options)
 {
-    const char *gpu = options->gfx ? read_target(options->gfx) : NULL;
-    if (options->gfx && !gpu)
-        return usage_error(options, "--gfx takes a target such as gfx1100 or gfx90a:xnack-, not '%s'",
-                           options->gfx);
+    const char *gpu = NULL;
+    const char *problem = read_target(options->gfx, &gpu);
+    if (problem)
+        return usage_error(options, "%s", problem);
     struct code_files files = {0};
     EACH (path, options->operands)
         scan_code(*path, &files);

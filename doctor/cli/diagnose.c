@@ -32,12 +32,13 @@ static int run(const struct options *options)
 }
 
 const struct command DIAGNOSE_COMMAND = {
-    .summary = "Say whether this machine's AMD GPUs and ROCm work, why not, and how to fix it",
+    .summary = "Say whether this machine's AMD GPUs, ROCm and JAX work, why not, and how to fix it",
     .options =
         (const struct option_spec[]){
             OPTION("level", level, "LEVEL",
                    "quick: only read files; smoke: also run kernels; full (default): all"),
             OPTION("rocm", rocm, "DIR", "the ROCm to examine, in place of the one that programs would load"),
+            OPTION("python", python, "PATH", "the interpreter or environment to examine, in place of the active one"),
             OPTION("sysroot", sysroot, "DIR",
                    "examine a recorded machine; the level is then quick by default"),
             OPTION("no-gpu", no_gpu, NULL, "expect no GPU, and check only the software"),

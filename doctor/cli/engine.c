@@ -44,7 +44,7 @@ static const struct result *obstacle(const struct engine *engine, const struct c
 {
     for (size_t i = 0; i < LENGTH(check->needs) && check->needs[i]; i++) {
         const struct result *needed = result_of(engine, check->needs[i], gpu);
-        if (is_fault(needed) || (needed->status == STATUS_SKIP && !needed->harmless))
+        if (is_fault(needed) || needed->dead_end || (needed->status == STATUS_SKIP && !needed->harmless))
             return needed;
     }
     for (size_t i = 0; i < LENGTH(check->after) && check->after[i]; i++) {
@@ -61,6 +61,8 @@ static const char *not_asked_for(const struct check *check, const struct setting
         return "not run: --no-gpu";
     if ((check->flags & ON_SOFTWARE) && settings->sysroot && !settings->rocm)
         return "not run: a recording has no ROCm, unless --rocm names one";
+    if ((check->flags & ON_PYTHON) && settings->sysroot && !settings->python)
+        return "not run: a recording has no Python, unless --python names one";
     if (check->level > settings->level)
         return format("not run: it is part of --level %s", level_name(check->level));
     return NULL;
@@ -85,7 +87,7 @@ static void conclude(struct engine *engine, const struct check *check, const str
     if (found->blocked_by)
         skip(result, "%s", found->summary);
     else
-        skip(result, "not run: %s %s", found->check->id, is_fault(found) ? "failed" : "was skipped");
+        skip(result, "not run: %s %s", found->check->id, found->status == STATUS_SKIP ? "was skipped" : "failed");
 }
 
 static void gather_once(struct engine *engine, const struct probe *probe, struct wanted gpus)

@@ -1,6 +1,7 @@
 #include "doctor/cli/options.h"
 
 #include "doctor/check/verdict.h"
+#include "doctor/probe/http.h"
 #include "doctor/report/json.h"
 
 #include <getopt.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 
 const struct command *const COMMANDS[] = {
-    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &CAPTURE_COMMAND,
+    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND, &WHEELS_COMMAND,  &CAPTURE_COMMAND,
     &DEVICES_COMMAND,  &CHECKS_COMMAND,  &CAUSES_COMMAND, NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
@@ -65,7 +66,7 @@ static void print_help(const struct command *command)
     if (!command->name) {
         puts("\nCommands, each with its own --help:");
         for (const struct command *const *other = COMMANDS + 1; *other; other++)
-            printf("  %-19s %s\n", format("%s %s", (*other)->name, text_or((*other)->operand, "")),
+            printf("  %-25s %s\n", format("%s %s", (*other)->name, text_or((*other)->operand, "")),
                    (*other)->summary);
     }
     if (command->epilogue)
@@ -79,6 +80,15 @@ static const char *complaint(int found, const struct option *table, const char *
     if (optopt >= FIRST_OPTION)
         return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
     return format("there is no option %s", optopt ? format("-%c", optopt) : argument);
+}
+
+static void store(const struct option_spec *spec, const char *value, struct options *options)
+{
+    void *field = (char *)options + spec->offset;
+    if (spec->repeats)
+        texts_add(field, value);
+    else
+        *(const char **)field = spec->value ? value : "";
 }
 
 /* Gives NULL, or what is wrong. */
@@ -98,8 +108,7 @@ static const char *parse(const struct command *command, int argc, char **argv, s
             return complaint(found, table, argv[optind - 1]);
         for (size_t i = 0; i < specs.count; i++)
             if (found == table[i].val || found == specs.items[i].letter)
-                *(const char **)((char *)options + specs.items[i].offset) =
-                    specs.items[i].value ? optarg : "";
+                store(&specs.items[i], optarg, options);
     }
     for (int i = optind; i < argc; i++)
         texts_add(&options->operands, argv[i]);
@@ -125,9 +134,14 @@ static const struct command *take_command(int *argc, char **argv)
 int run_command_line(int argc, char **argv)
 {
     struct options options = {0};
+    struct texts words = text_words("rocm-doctor");
     /* Known early, so that even a wrong call answers in JSON. */
     for (int i = 1; i < argc; i++)
-        options.json = text_is(argv[i], "--json") ? "" : options.json;
+        if (text_is(argv[i], "--json"))
+            options.json = "";
+        else
+            texts_add(&words, text_shell_word(url_shown(argv[i])));
+    options.command_line = texts_join(words, " ");
     const struct command *command = take_command(&argc, argv);
     const char *problem = parse(command, argc, argv, &options);
     if (!problem && options.help) {

@@ -7,10 +7,13 @@
 /* Each option's text as it was typed; for a flag, "" if it was given. */
 struct options {
     const char *json, *help, *version, *verbose;
-    const char *level, *rocm, *sysroot, *no_gpu, *timeout;
+    const char *level, *rocm, *sysroot, *python, *no_gpu, *timeout;
     const char *gfx, *gpu, *jax, *driver;
     const char *markdown;
+    const char *python_version, *glibc;
+    struct texts indexes;
     struct texts operands;
+    const char *command_line; /* to run it again */
 };
 
 struct option_spec {
@@ -19,6 +22,7 @@ struct option_spec {
     const char *value; /* its value's name in --help; NULL for a flag */
     const char *help;
     char letter;
+    bool repeats; /* its field is a list */
 };
 
 #define OPTION(name, field, ...) {name, offsetof(struct options, field), __VA_ARGS__}
@@ -35,7 +39,7 @@ struct command {
 /* The diagnosis first; ends with NULL. */
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
-    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND;
+    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND;
 
 /* Parses the command line and runs its command. Gives the exit status. */
 int run_command_line(int argc, char **argv);
@@ -43,7 +47,9 @@ int run_command_line(int argc, char **argv);
 /* Reports a wrong call, under --json also as a document. Gives the exit status. */
 PRINTF(2) int usage_error(const struct options *options, const char *message, ...);
 
-/* Checks --level, --rocm, --sysroot, --no-gpu and --timeout. Gives NULL, or what is wrong. */
+/* Checks --level, --rocm, --python, --sysroot, --no-gpu and --timeout. Gives NULL, or what is wrong. */
 const char *read_settings(const struct options *options, struct settings *settings);
+/* Checks --gfx, which may be NULL: a GPU as `support` takes it, with any features. */
+const char *read_target(const char *text, const char **target);
 
 #endif

@@ -1,5 +1,6 @@
 /* From the options as typed to the settings of a run. */
 #include "doctor/cli/options.h"
+#include "doctor/data/names.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -45,6 +46,29 @@ static const char *read_rocm(const char *text, struct settings *settings)
     return NULL;
 }
 
+const char *read_target(const char *text, const char **target)
+{
+    if (!text)
+        return NULL;
+    const char *features = text_lower(text_trim(text + strcspn(text, ":")));
+    struct texts each = text_split(features + (*features == ':'), ':');
+    const char *gfx = subject_from_text(text).gfx;
+    EACH (feature, each)
+        gfx = texts_have(text_words("xnack+ xnack- sramecc+ sramecc-"), *feature) ? gfx : NULL;
+    *target = gfx ? format("%s%s", gfx, features) : NULL;
+    return gfx ? NULL : format("--gfx takes a target such as gfx1100 or gfx90a:xnack-, not '%s'", text);
+}
+
+static const char *read_python(const char *text, struct settings *settings)
+{
+    const struct python python = find_python(text);
+    if (!python.prefix)
+        return format("--python takes an interpreter, or the folder of an environment, and '%s' is neither", text);
+    settings->python = text_or(python.interpreter, python.prefix);
+    python_activate(&python);
+    return NULL;
+}
+
 const char *read_settings(const struct options *options, struct settings *settings)
 {
     *settings = (struct settings){.sysroot = options->sysroot, .no_gpu = options->no_gpu};
@@ -53,6 +77,8 @@ const char *read_settings(const struct options *options, struct settings *settin
         problem = read_timeout(options->timeout, settings);
     if (!problem && options->rocm)
         problem = read_rocm(options->rocm, settings);
+    if (!problem && options->python)
+        problem = read_python(options->python, settings);
     if (!problem && settings->sysroot && !settings->rocm && settings->level > LEVEL_QUICK)
         problem = format("--level %s runs ROCm, which a recording does not hold: name one with --rocm",
                          options->level);

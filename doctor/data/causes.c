@@ -5,7 +5,7 @@
 struct causes causes_all(void)
 {
     static const struct cause *const tables[] = {DRIVER_CAUSES,  ACCESS_CAUSES,  GPU_CAUSES,
-                                                 RUNTIME_CAUSES, LIBRARY_CAUSES, MIOPEN_CAUSES};
+                                                 RUNTIME_CAUSES, LIBRARY_CAUSES, MIOPEN_CAUSES, FRAMEWORK_CAUSES, WHEEL_CAUSES};
     struct causes all = {0};
     for (size_t i = 0; i < LENGTH(tables); i++)
         for (const struct cause *cause = tables[i]; cause->id; cause++)
@@ -32,7 +32,7 @@ static const char *value_of(const char *name, struct bindings bindings, bool for
 {
     EACH (binding, bindings)
         if (text_is(binding->name, name) && binding->value)
-            return for_shell ? text_shell_word(binding->value) : binding->value;
+            return for_shell && !binding->quoted ? text_shell_word(binding->value) : binding->value;
     return format("<%s>", name);
 }
 

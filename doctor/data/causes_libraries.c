@@ -19,7 +19,7 @@
 /* clang-format off */
 const struct cause LIBRARY_CAUSES[] = {
     {"missing-dependency-library", SCOPE_ENVIRONMENT,
-     "One of ROCm's libraries needs another that the dynamic loader cannot find.",
+     "A library of ROCm or of a framework needs another that the dynamic loader cannot find.",
      REMEDIES(
         {"off-path", .summary = "It is installed, where the loader does not look. Add that folder.",
          .commands = {"export LD_LIBRARY_PATH={folder}\"${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}\""}},
@@ -35,6 +35,11 @@ const struct cause LIBRARY_CAUSES[] = {
      "A library was built against another release of one that it needs. A link from one version's name to the other's "
      "may load, and then crash.",
      REMEDIES(
+        {"newer-rocm", .summary = "These wheels were built against a later ROCm. Use ROCm {release} or later, or build them "
+                                  "again against this one."},
+        {"wheelhouse", .summary = "These wheels were built against another ROCm. Use that ROCm, or get the wheels for this one."},
+        {"wheel", .summary = "These wheels were built against another ROCm. Use that ROCm, or the wheels for this one.",
+         .commands = {"{pip} uninstall {plugins}", "{pip} install {wheels}"}},
         {"not-rocm", .summary = "This ROCm was built for another release of your distribution. Install the package that "
                                 "holds {missing}, if there is one, or the ROCm that is built for this release.",
          .commands = {"apt-file search {missing} || dnf provides '*/'{missing}"}},
@@ -45,8 +50,9 @@ const struct cause LIBRARY_CAUSES[] = {
          .commands = {"apt list --installed 2>/dev/null | grep -iE 'roc|hip' || rpm -qa | grep -iE 'roc|hip'"}})},
 
     {"library-broken", SCOPE_ENVIRONMENT,
-     "One of ROCm's libraries is damaged, incomplete or built for another system: it does not load, or lacks a function.",
+     "A library of ROCm or of a framework is damaged, incomplete or built for another system: it does not load, or lacks a function.",
      REMEDIES(
+        {"wheel", .summary = "Install JAX's plugin again.", .commands = {"{pip} uninstall {plugins}", "{pip} install {wheels}"}},
         REPAIR_BY_PACKAGING,
         {.summary = "Reinstall the package that holds it.",
          .commands = {"dpkg -S \"$(realpath -m {library})\" || rpm -qf {library}"}})},
@@ -97,6 +103,7 @@ const struct cause LIBRARY_CAUSES[] = {
     {"arch-not-compiled-in", SCOPE_ENVIRONMENT,
      "A library was not built for this GPU. Its kernels fail with \"invalid device function\" or hipErrorNoBinaryForGpu.",
      REMEDIES(
+        {"wheel", .summary = "Use wheels that are built for {gfx}, or build JAX's plugin with --rocm_amdgpu_targets={gfx}."},
         {.where = FROM_PIP, .summary = "Install ROCm's wheels for {gfx}, or for its family."},
         {.summary = "Use a ROCm that is built for {gfx}, or build the library with GPU_TARGETS={gfx}. Distributions build "
                     "for some GPUs that AMD does not.",

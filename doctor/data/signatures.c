@@ -7,6 +7,13 @@ static const struct {
 } SIGNATURES[] = {
     {"rocBLAS error: Cannot read", "rocblas-tensile-missing"}, /* rocBLAS, tensile_host.cpp */
     {"rocBLAS error: Could not initialize Tensile", "rocblas-tensile-missing"},
+    {"unable to find ld.lld", "xla-lld-not-found"}, /* XLA, amdgpu_backend.cc */
+    {"bitcode module not found", "xla-bitcode-not-found"},
+    {"Unable to retrieve DNN factory", "dnn-not-registered"}, /* XLA, rocm_executor.cc */
+    {"could not create miopen handle", "dnn-not-registered"}, /* XLA, rocm_dnn.cc */
+    {"DNN library initialization failed", "dnn-not-registered"},
+    {"No FFI handler registered for", "jax-plugin-package-mismatch"}, /* XLA, ffi_api.cc */
+    {"No registered implementation for custom call", "jax-plugin-package-mismatch"},
     {"hip runtime failed to load", "unversioned-so-missing"},    /* clr, hiprtcInternal.cpp */
     {"Failed to load kernel source", "miopen-kernels-stripped"}, /* MIOpen, kernel.cpp.in */
     {"#include_next <math.h>", "miopen-jit-compiler/isystem"},   /* clang, as Debian's MIOpen 6.4 runs it */

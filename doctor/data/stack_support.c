@@ -9,14 +9,37 @@ static bool within_any(struct version version, struct texts ranges)
     return false;
 }
 
-static const char *jax_releases_for(const char *gfx)
+const char *jax_releases_accepting(const char *gfx)
 {
     struct texts releases = {0};
+    const char *first = NULL;
+    EACH_ROW (row, "jax") {
+        const struct texts ends = text_split(json_get_text(row, "versions"), '-');
+        if (!ends.count || !texts_have(json_get_texts(row, "targets"), gfx)) {
+            first = NULL;
+            continue;
+        }
+        /* The rows follow each other without gaps, so this one lengthens the range of the last. */
+        releases.count -= first != NULL;
+        first = text_or(first, ends.items[0]);
+        const char *last = ends.items[ends.count - 1];
+        texts_add(&releases, text_is(first, last) ? first : format("%s to %s", first, last));
+    }
+    return releases.count ? texts_join(releases, ", ") : NULL;
+}
+
+struct texts jax_accepted_targets(struct version jax)
+{
     EACH_ROW (row, "jax")
-        if (texts_have(json_get_texts(row, "targets"), gfx))
-            texts_add(&releases, json_get_text(row, "versions"));
-    return releases.count ? format("JAX %s accept it", texts_join(releases, ", "))
-                          : "no JAX in the tables accepts it";
+        if (jax.count > 2 && version_within(jax, json_get_text(row, "versions")))
+            return json_get_texts(row, "targets");
+    return (struct texts){0};
+}
+
+static const char *jax_releases_for(const char *gfx)
+{
+    const char *releases = jax_releases_accepting(gfx);
+    return releases ? format("JAX %s accept it", releases) : "no JAX in the tables accepts it";
 }
 
 static struct answer jax_row_answer(const json_t *row, const char *gfx, const char *jax)

@@ -51,6 +51,10 @@ struct answer rocm_supports_gpu(const char *subject, struct products products, s
 const char *rocm_releases_for(struct products products);
 struct version rocm_newest(void);
 
+/* Such as "0.4.21 to 0.11.2"; or NULL. */
+const char *jax_releases_accepting(const char *gfx);
+/* None for a release that the tables lack. */
+struct texts jax_accepted_targets(struct version jax);
 /* `rocm` may be unknown. */
 struct answer jax_supports(const char *gfx, struct version jax, struct version rocm);
 

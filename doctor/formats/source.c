@@ -79,15 +79,26 @@ uint64_t source_skip_zeros(struct source source, uint64_t offset)
     return source.size;
 }
 
-bool source_has_string(struct source source, const char *text)
+/* The offset of these bytes, or the source's size. */
+static uint64_t find_bytes(struct source source, const char *bytes, size_t wanted)
 {
     char piece[64 << 10];
-    const size_t wanted = strlen(text) + 1;
     for (uint64_t offset = 0;; offset += sizeof piece - wanted) {
         size_t length = read_piece(source, offset, piece, sizeof piece);
-        if (memmem(piece, length, text, wanted))
-            return true;
-        if (length < sizeof piece)
-            return false;
+        const char *found = memmem(piece, length, bytes, wanted);
+        if (found || length < sizeof piece)
+            return found ? offset + (uint64_t)(found - piece) : source.size;
     }
+}
+
+bool source_has_string(struct source source, const char *text)
+{
+    return find_bytes(source, text, strlen(text) + 1) < source.size;
+}
+
+const char *source_find_string(struct source source, const char *start)
+{
+    char piece[4096];
+    size_t length = read_piece(source, find_bytes(source, start, strlen(start)), piece, sizeof piece);
+    return length ? text_copy(piece, strnlen(piece, length)) : NULL;
 }

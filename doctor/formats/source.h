@@ -24,5 +24,7 @@ bool source_begins(struct source source, const char *magic);
 uint64_t source_skip_zeros(struct source source, uint64_t offset);
 /* Whether it holds this text as a whole C string. */
 bool source_has_string(struct source source, const char *text);
+/* The first C string that holds this text, from there on; or NULL. */
+const char *source_find_string(struct source source, const char *start);
 
 #endif

@@ -16,6 +16,15 @@ const char *library_stem(const char *path)
     return suffix ? text_copy(name, (size_t)(suffix - name) + strlen(".so")) : name;
 }
 
+bool is_part_of_rocm(const char *name)
+{
+    struct texts beginnings = text_words("libroc libhip libhsa libamd libMIOpen librccl");
+    EACH (beginning, beginnings)
+        if (text_starts(name, *beginning))
+            return true;
+    return false;
+}
+
 /* False for what the loader would pass over: no file, or one for another kind of machine. `into` may be NULL.
  */
 static bool read_needs(const char *path, struct dependency *into)
@@ -95,6 +104,9 @@ const char *closure_resolve(const struct closure *closure, size_t needer, const 
         if (owner == &closure->files.items[owner->parent])
             break;
     }
+    const struct dependency *program = &closure->program;
+    if (!path && !asking->needs.runpath && !program->needs.runpath)
+        path = in_folders(program->needs.rpath, program->path, name, searched);
     const char *lists[] = {closure->first_folder, getenv("LD_LIBRARY_PATH"), asking->needs.runpath};
     for (size_t i = 0; i < LENGTH(lists) && !path; i++)
         path = in_folders(lists[i], asking->path, name, searched);
@@ -127,14 +139,18 @@ static void add_needed(struct closure *closure, size_t needer, const char *name)
     struct gap gap = {.needer = closure->files.items[needer].path, .library = name};
     const char *path =
         find_loaded(closure, name) ? NULL : closure_resolve(closure, needer, name, &gap.searched);
+    const bool confined = closure->only_rocm && is_part_of_rocm(name);
+    if (path && confined && !text_starts(path_real(path_folder(path)), format("%s/", closure->only_rocm)))
+        path = NULL;
     if (path)
         add_file(closure, name, path, needer);
     if (find_loaded(closure, name))
         return;
     struct sightings seen = {name};
     look_around(path_folder(gap.needer), &seen);
-    look_around(path_folder(closure->files.items[0].path), &seen);
-    look_around(NULL, &seen);
+    look_around(text_or(closure->first_folder, path_folder(closure->files.items[0].path)), &seen);
+    if (!confined)
+        look_around(NULL, &seen);
     gap.other_versions = seen.others;
     gap.off_path = seen.elsewhere;
     *APPEND(closure->gaps) = gap;
@@ -159,15 +175,33 @@ void closure_start(struct closure *closure, const char *path)
     add_file(closure, path, path, closure->files.count);
 }
 
-void closure_load(struct closure *closure, const char *path)
+void closure_assume(struct closure *closure, struct dependency library)
 {
-    const size_t first = closure->files.count;
-    closure_start(closure, path);
+    library.parent = closure->files.count;
+    *APPEND(closure->files) = library;
+}
+
+void closure_complete(struct closure *closure, size_t first, size_t end)
+{
+    const size_t added = closure->files.count;
     for (size_t i = first; i < closure->files.count; i++) {
         struct texts needed = closure->files.items[i].needs.libraries;
-        EACH (name, needed)
-            add_needed(closure, i, *name);
+        for (size_t j = 0; j < needed.count && (i < end || i >= added); j++)
+            add_needed(closure, i, needed.items[j]);
     }
     for (size_t i = first; i < closure->files.count; i++)
-        check_versions(closure, &closure->files.items[i]);
+        if (i < end || i >= added)
+            check_versions(closure, &closure->files.items[i]);
+}
+
+void closure_load(struct closure *closure, const char *path)
+{
+    closure_start(closure, path);
+    closure_complete(closure, closure->files.count - 1, closure->files.count);
+}
+
+void closure_set_program(struct closure *closure, const char *path)
+{
+    closure->program.path = path_real(path);
+    read_needs(closure->program.path, &closure->program);
 }

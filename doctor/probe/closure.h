@@ -27,17 +27,25 @@ struct closure {
     struct dependencies LIST(struct dependency) files;
     struct gaps LIST(struct gap) gaps;
     const char *first_folder; /* what the children have before LD_LIBRARY_PATH, or NULL */
+    const char *only_rocm;    /* a prefix outside which ROCm's libraries do not count, or NULL */
+    struct dependency program; /* whose RPATH serves every library, where it is not the doctor */
 };
 
 /* Adds a library alone, so that names can be resolved as it would. */
 void closure_start(struct closure *closure, const char *path);
 /* Adds a library and all that it needs, beside what is loaded already. */
 void closure_load(struct closure *closure, const char *path);
+/* The same in two steps, for libraries that are not on disk: the second adds all that those from `first` to
+ * before `end` need. */
+void closure_assume(struct closure *closure, struct dependency library);
+void closure_complete(struct closure *closure, size_t first, size_t end);
+void closure_set_program(struct closure *closure, const char *path);
 /* The file that the loader would take if the dependency at `needer` asked for `name`; or NULL. */
 const char *closure_resolve(const struct closure *closure, size_t needer, const char *name,
                             struct texts *searched);
 
 /* "libfoo.so" for "/lib/libfoo.so.1.2". */
 const char *library_stem(const char *path);
+bool is_part_of_rocm(const char *name);
 
 #endif

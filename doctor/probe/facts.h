@@ -4,7 +4,7 @@
 #define DOCTOR_PROBE_FACTS_H
 
 #include "doctor/data/situation.h"
-#include "doctor/probe/install.h"
+#include "doctor/probe/frameworks.h"
 
 enum level {
     LEVEL_QUICK,
@@ -17,6 +17,7 @@ struct settings {
     enum level level;
     const char *sysroot;
     const char *rocm;
+    const char *python;
     bool no_gpu;
     double timeout;
 };
@@ -172,6 +173,10 @@ struct facts {
     const struct job *thunk, *smi; /* NULL if there is no such library */
     const struct job *peers, *ipc;
     const char *working_ipc_mode; /* the value of HSA_ENABLE_IPC_MODE_LEGACY that cured a failure */
+
+    struct python python;
+    struct jax jax;
+    struct torch torch;
 };
 
 #define EACH_LIBRARY(library, facts)                           \

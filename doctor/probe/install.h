@@ -37,6 +37,7 @@ struct library {
     const char *path;     /* NULL if it is not installed */
     const char *dangling; /* then: a link of its name that leads nowhere */
     bool foreign;         /* it lies beside the HIP of another installation */
+    bool from_wheel;      /* it is a framework's, and no part of ROCm */
     const struct job *load;
     struct closure closure;
 

@@ -23,7 +23,7 @@ struct probe {
 
 extern const struct probe PROBE_ROCM, PROBE_HIP_LOAD, PROBE_HIP_DEVICES, PROBE_KERNELS, PROBE_HEALTH,
     PROBE_LIBRARIES, PROBE_GEMM, PROBE_FOLDERS, PROBE_CONV, PROBE_CONV_ON_ALL, PROBE_LATENT, PROBE_PEERS,
-    PROBE_IPC;
+    PROBE_IPC, PROBE_PYTHON, PROBE_JAX_FILES, PROBE_JAX_RUNS, PROBE_TORCH;
 
 /* rocBLAS unpacks its kernels, and MIOpen compiles them, in this many seconds even on a slow machine. */
 enum {
@@ -36,7 +36,10 @@ double probe_deadline(double run_deadline, unsigned share);
 /* Orders a job on the ROCm under examination. */
 struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb,
                              const char *subject);
-/* Runs one such job. */
+/* The same, set up for XLA; and in the user's Python, with a mode of worker/frameworks.py. */
+struct order *order_xla_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject);
+struct order *order_python_job(struct orders *orders, const struct facts *facts, const char *mode, struct texts arguments);
+/* Runs one job on that ROCm. */
 const struct job *run_rocm_job(const struct request *request, const char *verb, const char *subject);
 
 /* Finds the ROCm that `prefix` names, or else the one that programs would load. Runs no vendor code. */

@@ -22,7 +22,7 @@ static const char *mark(const struct result *result)
                  [STATUS_ERROR] = {"ERROR", RED}};
     if (result->inconclusive)
         return painted(YELLOW, "?    ");
-    if (result->unofficial && result->status == STATUS_PASS)
+    if ((result->unofficial || result->cause) && result->status == STATUS_PASS)
         return painted(YELLOW, "note ");
     return painted(marks[result->status].colour, marks[result->status].word);
 }
@@ -37,21 +37,21 @@ static bool among_several_gpus(const struct result *result)
     return result->gpu && (result->check->flags & ON_EACH_GPU) && result->facts->gpus.count > 1;
 }
 
-void print_full_checklist(const struct diagnosis *diagnosis)
+void print_results(struct results results, bool with_evidence)
 {
-    EACH (result, diagnosis->results) {
+    EACH (result, results) {
         print_line(result, result->check->id, ID_WIDTH,
                    among_several_gpus(result) ? format("GPU %zu: %s", result->gpu->index, result->summary)
                                               : result->summary);
-        EACH (line, result->evidence)
-            print_hanging(format("%*s", EVIDENCE_INDENT, ""), *line);
+        for (size_t i = 0; with_evidence && i < result->evidence.count; i++)
+            print_hanging(format("%*s", EVIDENCE_INDENT, ""), result->evidence.items[i]);
     }
 }
 
 static bool stands_out(const struct result *result)
 {
     return result->inconclusive || result->unofficial ||
-           (result->status != STATUS_PASS && result->status != STATUS_SKIP);
+           (result->status == STATUS_PASS ? result->cause != NULL : result->status != STATUS_SKIP);
 }
 
 static bool alike(const struct result *a, const struct result *b)

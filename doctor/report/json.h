@@ -5,6 +5,7 @@
 #include "doctor/check/verdict.h"
 
 json_t *diagnosis_json(const struct diagnosis *diagnosis);
+json_t *results_json(struct results results);
 json_t *fix_json(struct fix fix);
 
 /* Prints the members of `body`, which it takes over, after "schema_version". */

@@ -45,16 +45,21 @@ static void print_fix(const struct result *result)
         printf("  Then confirm with: %s\n", text_clean(result->fix.verify));
 }
 
-/* Failures first, and each cause once. */
-static void print_fixes(const struct diagnosis *diagnosis)
+/* Variants of a cause have fixes of their own. */
+static const char *fix_key(const struct result *result)
+{
+    return format("%s/%s", result->cause->id, text_or(result->variant, ""));
+}
+
+void print_fixes(struct results results)
 {
     static const enum status order[] = {STATUS_FAIL, STATUS_SKIP, STATUS_WARN};
     struct texts shown = {0};
     for (size_t i = 0; i < LENGTH(order); i++)
-        EACH (result, diagnosis->results)
+        EACH (result, results)
             if (result->status == order[i] && result->cause &&
-                (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, result->cause->id)) {
-                texts_add(&shown, result->cause->id);
+                (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, fix_key(result))) {
+                texts_add(&shown, fix_key(result));
                 print_fix(result);
             }
 }
@@ -63,9 +68,9 @@ void print_diagnosis(const struct diagnosis *diagnosis, bool verbose)
 {
     print_heading(diagnosis->facts);
     if (verbose)
-        print_full_checklist(diagnosis);
+        print_results(diagnosis->results, true);
     else
         print_short_checklist(diagnosis);
     print_verdict(diagnosis);
-    print_fixes(diagnosis);
+    print_fixes(diagnosis->results);
 }

@@ -8,7 +8,9 @@ void print_diagnosis(const struct diagnosis *diagnosis, bool verbose);
 
 /* One line for each group of checks, and one for each fault. */
 void print_short_checklist(const struct diagnosis *diagnosis);
-/* Every result, with its evidence. */
-void print_full_checklist(const struct diagnosis *diagnosis);
+/* One line for each result. */
+void print_results(struct results results, bool with_evidence);
+/* Failures first, and each fix once. */
+void print_fixes(struct results results);
 
 #endif

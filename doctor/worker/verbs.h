@@ -42,5 +42,7 @@ void work_ipc(const struct work *work);
 void work_hsakmt(const struct work *work);
 void work_rocr(const struct work *work);
 void work_smi(const struct work *work);
+void work_pjrt(const struct work *work);
+void work_python(const struct work *work);
 
 #endif

@@ -32,16 +32,15 @@ static const struct {
     {"hsakmt", work_hsakmt},
     {"rocr", work_rocr},
     {"smi", work_smi},
+    {"pjrt", work_pjrt},
+    {"python", work_python},
 };
 
 static void send_event(const char *event, json_t *message)
 {
     json_object_set_new(message, "event", json_string(event));
-    char *json = json_dumps(message, JSON_COMPACT);
     /* The first newline ends whatever a library may have written to this descriptor. */
-    const char *line = format("\n%s\n", text_or(json, ""));
-    free(json);
-    json_decref(message);
+    const char *line = format("\n%s\n", json_line(message));
     for (size_t left = strlen(line); left > 0;) {
         ssize_t written = write(WORKER_MESSAGE_FD, line, left);
         if (written < 0 && errno != EINTR)

@@ -6,16 +6,22 @@
  * vendor call, then "result"; and at last "end". This is private to one build of the program.
  *
  *   verb                subject       tasks                      more in the result
- *   load                plugin        load                       state, library, loaded; version, except for
- * a platform open                SYMBOLS PATH  load                       state, loaded devices platform
- * devices                    version, devices kernels             ordinal       each of SMOKE_PROOFS the
- * tally, seed, code_object memory                     free_bytes gemm                ordinal       gemm the
- * tally, seed conv                ordinal       conv, conv_tuned, dropout  the same; on a stack as small as
- * XLA's conv-on-main-stack  ordinal       conv, conv_tuned, dropout  the same conv-on-all         ordinals
- * each ordinal               the same peers               ordinals      FROM>TO for each pair      the same
+ *   load                plugin        load                       state, library, loaded, version
+ *   open                SYMBOLS PATH  load                       state, loaded
+ *   devices             platform      devices                    version, devices
+ *   kernels             ordinal       each of SMOKE_PROOFS       the tally, seed, code_object
+ *                                     memory                     free_bytes
+ *   gemm                ordinal       gemm                       the tally, seed
+ *   conv                ordinal       conv, conv_tuned, dropout  the same; on a stack as small as XLA's
+ *   conv-on-main-stack  ordinal       conv, conv_tuned, dropout  the same
+ *   conv-on-all         ordinals      each ordinal               the same
+ *   peers               ordinals      FROM>TO for each pair      the same
  *   ipc                 ordinals      ipc                        the same
  *   hsakmt, rocr        library       thunk                      layer, kfd_version, gpus
  *   smi                 library       smi                        library, gpus
+ *   pjrt                JSON          load, client               api; platform, count
+ *                                     matmul, conv               the tally, seed, miopen
+ *   python              JSON          as frameworks.py says
  */
 #ifndef DOCTOR_WORKER_WORKER_H
 #define DOCTOR_WORKER_WORKER_H

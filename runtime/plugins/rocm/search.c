@@ -153,7 +153,7 @@ static struct search *from(struct search *search, const char *origin)
 static bool everywhere(struct search *search)
 {
     return in_library_path(from(search, "LD_LIBRARY_PATH")) ||
-           in_python_package(from(search, "pip"), "_rocm_sdk_core") ||
+           in_python_package(from(search, "pip"), "_rocm_sdk_core") || in_python_package(search, "rocm") ||
            in_prefix(from(search, "ROCM_PATH"), getenv("ROCM_PATH")) ||
            in_prefix(from(search, "CONDA_PREFIX"), getenv("CONDA_PREFIX")) ||
            in_prefix(from(search, "/opt"), "/opt/rocm") || in_loader_cache(from(search, "ld.so.cache")) ||

@@ -1,0 +1,58 @@
+/* The wheels on offer: those in a folder, and on simple indexes. An index is asked only about the projects that
+ * come up, and a wheel is opened only when it is tried. */
+#ifndef DOCTOR_WHEELS_HOUSE_H
+#define DOCTOR_WHEELS_HOUSE_H
+
+#include "doctor/formats/distribution.h"
+#include "doctor/formats/simple.h"
+#include "doctor/probe/zip.h"
+
+struct wheel {
+    struct link link; /* in the folder, its `url` is the path */
+    bool remote;
+    struct wheel_name name;
+    uint64_t rank;
+
+    bool opened; /* whether the rest is known */
+    struct metadata metadata;
+    struct requirements LIST(struct requirement) requirements;
+    const char *plugin_finder; /* of a jaxlib: the source that names the plugins that it knows */
+    const char *damage;
+};
+struct wheels LIST(struct wheel *);
+
+struct project {
+    const char *name;
+    struct wheels wheels; /* pip's first choice first */
+    bool asked;           /* of the indexes */
+    bool has_source;      /* a source archive, which is not audited */
+};
+
+struct house {
+    const char *folder;
+    struct texts indexes;
+    struct platform platform;
+
+    struct projects LIST(struct project *) projects;
+    struct wheels local;
+    struct texts misnamed;    /* files in the folder that end in .whl, and that pip passes over */
+    struct texts unreachable; /* what could not be fetched, and why */
+};
+
+/* Reads the folder and each wheel in it. Gives NULL, or why the folder cannot be read. */
+const char *house_open(struct house *house);
+struct project *house_project(struct house *house, const char *name);
+
+/* Reads its metadata, once. Gives whether it is sound. */
+bool wheel_open(struct house *house, struct wheel *wheel);
+/* Whether its Requires-Python, as far as it is known, admits the platform. */
+bool wheel_admits_python(const struct wheel *wheel, const struct platform *platform);
+/* Opens the archive; on failure records why, and gives NULL. */
+struct zip *wheel_archive(struct house *house, struct wheel *wheel, bool whole);
+/* Closes it, and records `problem` or any of its own. */
+void wheel_archive_close(struct house *house, struct wheel *wheel, struct zip *zip, const char *problem);
+
+/* "jaxlib 0.7.1" */
+const char *wheel_label(const struct wheel *wheel);
+
+#endif

@@ -1,0 +1,95 @@
+/* One wheel's metadata. */
+#include "doctor/probe/http.h"
+#include "doctor/probe/python.h"
+#include "doctor/wheels/house.h"
+
+#include <fnmatch.h>
+
+const char *wheel_label(const struct wheel *wheel)
+{
+    return format("%s %s", wheel->name.project, pep440_text(&wheel->name.version));
+}
+
+static void note_problem(struct house *house, struct wheel *wheel, const struct zip *zip, const char *problem)
+{
+    if (zip_unreachable(zip))
+        texts_add(&house->unreachable, format("%s: %s", url_shown(wheel->link.url), problem));
+    else
+        wheel->damage = text_or(wheel->damage, problem);
+}
+
+struct zip *wheel_archive(struct house *house, struct wheel *wheel, bool whole)
+{
+    struct zip *zip = NULL;
+    const char *problem = wheel->remote ? zip_open_url(wheel->link.url, whole, &zip) : zip_open(wheel->link.url, &zip);
+    if (problem)
+        note_problem(house, wheel, zip, problem);
+    return problem ? NULL : zip;
+}
+
+void wheel_archive_close(struct house *house, struct wheel *wheel, struct zip *zip, const char *problem)
+{
+    note_problem(house, wheel, zip, text_or(zip_problem(zip), problem));
+    zip_close(zip);
+}
+
+static const char *metadata_from_archive(struct house *house, struct wheel *wheel)
+{
+    struct zip *zip = wheel_archive(house, wheel, false);
+    if (!zip)
+        return NULL;
+    const char *text = NULL;
+    const char *problem = NULL;
+    for (const char *name; !problem && (name = zip_next(zip));) {
+        const char *finder = NULL;
+        if (text_has(name, ".dist-info/") && fnmatch("*.dist-info/METADATA", name, FNM_PATHNAME) == 0)
+            problem = text ? "it has two .dist-info folders" : zip_read(zip, &text);
+        else if (is_plugin_finder(name))
+            problem = zip_read(zip, &finder);
+        if (finder)
+            wheel->plugin_finder = format("%s%s", text_or(wheel->plugin_finder, ""), finder);
+    }
+    wheel_archive_close(house, wheel, zip, text_or(problem, text ? NULL : "it has no .dist-info/METADATA"));
+    return problem ? NULL : text;
+}
+
+static const char *take_metadata(struct wheel *wheel, const char *text)
+{
+    const struct metadata *metadata = &wheel->metadata;
+    wheel->metadata = metadata_parse(text);
+    const struct pep440 version = pep440_parse(metadata->version);
+    if (!text_is(metadata->name, wheel->name.project) || !version.release.count ||
+        pep440_compare(&version, &wheel->name.version) != 0)
+        return format("its metadata says that it is %s %s, so pip discards it: renaming a wheel does not change it",
+                      text_or(metadata->name, "nameless"), text_or(metadata->version, "without a version"));
+    EACH (line, metadata->requires) {
+        const char *problem = requirement_parse(*line, APPEND(wheel->requirements));
+        if (problem)
+            return format("pip rejects its requirement '%s': %s", *line, problem);
+    }
+    return NULL;
+}
+
+bool wheel_open(struct house *house, struct wheel *wheel)
+{
+    if (!wheel->opened && !house->unreachable.count) {
+        const char *text = NULL;
+        if (wheel->link.has_metadata)
+            http_text(&(struct transfer){format("%s.metadata", wheel->link.url)}, &text);
+        text = text ? text : metadata_from_archive(house, wheel);
+        if (text && !wheel->damage)
+            wheel->damage = take_metadata(wheel, text);
+    }
+    wheel->opened = true;
+    return wheel->metadata.name && !wheel->damage;
+}
+
+bool wheel_admits_python(const struct wheel *wheel, const struct platform *platform)
+{
+    const unsigned *part = platform->python.part;
+    const struct pep440 python = pep440_parse(format("%u.%u.%u", part[0], part[1], part[2]));
+    struct specifier specifier = {0};
+    /* pip ignores one that it cannot read. */
+    return !specifier_parse(text_or(wheel->metadata.requires_python, wheel->link.requires_python), &specifier) ||
+           specifier_allows(specifier, &python);
+}
