@@ -7,6 +7,7 @@ set -euo pipefail
 have() { command -v "$1" >/dev/null; }
 have_header() { echo "#include <$1>" | "${CC:-cc}" -E - >/dev/null 2>&1; }
 have_library() { compgen -G "/usr/lib*/$1" >/dev/null || compgen -G "/usr/lib/*/$1" >/dev/null; }
+have_module() { /usr/bin/python3 -Ic "import $1" 2>/dev/null; }
 
 # A build on another system may use whichever clang it has; an install brings the one that knows every target.
 gpu_compiler() {
@@ -56,6 +57,9 @@ group_no_gpu() {
     need clang-tools-22 have clang-offload-bundler-22
     need llvm-22 have llvm-objcopy-22
     need zip have zip
+    need python3-numpy have_module numpy
+    need python3-packaging have_module packaging
+    need python3-pip have_module pip
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
 
@@ -63,15 +67,18 @@ group_lint() {
     need clang-format-22 have clang-format-22
     need clang-tidy-22 have clang-tidy-22
     need shellcheck have shellcheck
+    need python3-venv have_module ensurepip
 }
 
 group_stacks() {
     need llvm-22 have llvm-objdump-22
+    need python3-pip have_module pip
     need debian-archive-keyring test -e /usr/share/keyrings/debian-archive-keyring.gpg
 }
 
 group_bench() {
     need hyperfine have hyperfine
+    need python3-venv have_module ensurepip
     need jq have jq
     need time test -x /usr/bin/time
     need rocm-smi have rocm-smi

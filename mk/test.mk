@@ -1,26 +1,34 @@
 # Tests, linters and benchmarks.
 
 UNITS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
+DRIVERS := $(patsubst tests/oracles/%.c,$(BUILD)/tests/%,$(wildcard tests/oracles/*.c))
+FAKE_PJRT := $(BUILD)/tests/xla_rocm_plugin.so
 FAKE := $(BUILD)/tests/libfake.so
 RECORDING ?= ../shared/machines/mi210-x8.tar.gz
 
 C_FILES = $(shell find runtime kernels doctor tests -name '*.[ch]' -o -name '*.cl')
 SHELL_FILES = .ci/run $(shell find ci examples kernels tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+PYTHON_FILES = $(shell find doctor tests -name '*.py')
+LINTERS := .cache/linters/bin
 
 .PHONY: test test-gpu test-stacks test-programs lint format bench
 
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
-$(UNITS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(filter-out %/main.o,$(DOCTOR_OBJECTS)) $(KERNEL_OBJECTS) $(LIBXLR)
+$(UNITS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o
+$(DRIVERS): $(BUILD)/tests/%: $(BUILD)/obj/tests/oracles/%.o
+$(UNITS) $(DRIVERS): $(filter-out %/main.o,$(DOCTOR_OBJECTS)) $(KERNEL_OBJECTS) $(LIBXLR)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(DOCTOR_LIBS) -lcmocka -o $@
 
 $(FAKE): $(wildcard tests/fakes/*.[ch])
+$(FAKE_PJRT): tests/fakes/pjrt/plugin.c doctor/worker/pjrt_api.h
+$(FAKE) $(FAKE_PJRT):
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) -Wno-unused-parameter -Wno-missing-prototypes $(CFLAGS) -shared -fPIC \
 		$(filter %.c,$^) -lm -o $@
 
-test-programs: all $(UNITS) $(FAKE)
+test-programs: all $(UNITS) $(DRIVERS) $(FAKE) $(FAKE_PJRT)
 
 test: ## run the tests that need no GPU
 	@ci/setup.sh build test no-gpu
@@ -32,23 +40,33 @@ test-gpu: ## run the tests that need a GPU, under GPU_LAUNCHER if it is set
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) gpu
 
-test-stacks: ## run the tests on real ROCm packages, which it downloads into .cache/
-	@ci/setup.sh build test stacks
-	@$(AGAIN) -s all
+test-stacks: ## run the tests on real ROCm packages and JAX wheels, which it downloads into .cache/
+	@ci/setup.sh build test no-gpu stacks
+	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) stacks
 
-lint: ## check the sources with clang-format, clang-tidy and shellcheck
+lint: ## check the sources with clang-format, clang-tidy, shellcheck, ruff and mypy
 	@ci/setup.sh build test lint
+	@$(AGAIN) -s $(LINTERS)/ruff
+	$(Q)$(LINTERS)/ruff check -q $(PYTHON_FILES) && $(LINTERS)/ruff format -q --diff $(PYTHON_FILES)
+	$(Q)$(LINTERS)/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .cache/mypy $(filter doctor/%,$(PYTHON_FILES))
 	$(Q)clang-format-22 --dry-run -Werror $(C_FILES)
 	$(Q)shellcheck -x $(SHELL_FILES)
 	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$(JOBS) -n8 sh -c \
 		'clang-tidy-22 --quiet "$$@" -- $(LANGUAGE) -Iruntime' sh
 
-format: ## rewrite the sources as clang-format wants them
+# Debian 12 has no ruff.
+$(LINTERS)/ruff:
+	@echo 'Installing ruff and mypy with pip into $(dir $(LINTERS))' >&2
+	@/usr/bin/python3 -m venv $(dir $(LINTERS)) && $(LINTERS)/pip install -q ruff==0.17.8 mypy==2.5.0
+
+format: $(LINTERS)/ruff ## rewrite the sources as clang-format and ruff want them
+	$(LINTERS)/ruff format -q $(PYTHON_FILES)
 	clang-format-22 -i $(C_FILES)
 
-bench: ## measure the quick level on RECORDING, and archs on rocBLAS, each against its peer
+bench: ## measure the quick level on RECORDING, archs on rocBLAS and wheels on JAX, each against its peer
 	@ci/setup.sh build stacks bench
 	@$(AGAIN) -s all
 	@tests/bench/quick.sh $(abspath $(DOCTOR)) $(RECORDING)
 	@tests/bench/archs.sh $(abspath $(DOCTOR)) "$$(ci/fetch-library.sh experimental librocblas5)"
+	@tests/bench/wheels.sh $(abspath $(DOCTOR)) "$$(ci/fetch-wheels.sh 0.7.1 7)"

@@ -14,10 +14,10 @@ static const char *came_later(const struct facts *facts, const struct gap *gap)
     return since && (!rocm.count || version_compare(rocm, version_parse(since, NULL)) < 0) ? since : NULL;
 }
 
+/* What is needed, and what is there instead. */
 static const char *gap_text(const struct facts *facts, const struct gap *gap)
 {
-    const char *needs =
-        format("%s needs %s", path_base(gap->needer), gap->version ? gap->version : gap->library);
+    const char *needs = gap->version ? gap->version : gap->library;
     if (gap->version)
         return format("%s, which %s lacks", needs, gap->provider);
     if (gap->off_path)
@@ -86,13 +86,14 @@ void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps,
     struct texts first = {0};
     gaps = wheel ? most_telling_first(facts, gaps) : gaps;
     EACH (gap, gaps) {
-        evidence(result, "%s", gap_text(facts, gap));
+        const char *needer = format("%s needs ", path_base(gap->needer));
+        evidence(result, "%s%s", needer, gap_text(facts, gap));
         if (gap->searched.count)
             evidence(result, "  %s looked for it in %s", gap->needer, texts_join(gap->searched, ", "));
         if (gap->other_versions.count)
             evidence(result, "  near misses: %s", texts_join(gap->other_versions, ", "));
         if (first.count < NAMED_IN_SUMMARY)
-            texts_add(&first, gap_text(facts, gap));
+            texts_add(&first, format("%s%s", first.count && gap[-1].needer == gap->needer ? "" : needer, gap_text(facts, gap)));
     }
     fail(result, gap_cause(facts, gaps.items, wheel, result), "%s does not load: %s%s", name, texts_join(first, "; "),
          gaps.count > first.count ? format("; and %zu more, which -v lists", gaps.count - first.count) : "");

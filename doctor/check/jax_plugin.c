@@ -42,10 +42,10 @@ const char *jax_file_trouble(const struct facts *facts, const struct library *fi
     return NULL;
 }
 
-/* Without these JAX falls back to the CPU, or cannot do linear algebra or draw random numbers. */
+/* Without these JAX falls back to the CPU, or cannot do linear algebra. */
 static bool is_essential(const struct library *file)
 {
-    return !texts_have(text_words("_rnn.so _sparse.so _triton.so _hybrid.so"), file->name);
+    return !texts_have(text_words("_rnn.so _prng.so _sparse.so _triton.so _hybrid.so"), file->name);
 }
 
 /* One account for all the files, since they mostly lack the same. */
@@ -106,8 +106,12 @@ void judge_jax_plugin(const struct facts *facts, struct result *result)
     if (!jax->xla && !jax->built_in) {
         fail(result, "library-broken/wheel", "%s is installed, but its xla_rocm_plugin.so is gone, which JAX passes over in silence",
              package_label(xla_package(facts)));
-    } else if (worst) {
+    } else if (worst && worst->closure.gaps.count) {
         result->status = STATUS_WARN;
+    } else if (worst) {
+        /* Some published wheels were linked so, and nothing that the user does will change it. */
+        set_aside(result, "");
+        pass(result, "its ROCm backend loads; %s, which few programs use, does not", worst->name);
     } else if (jax->load) {
         pass(result, "its ROCm backend loads, with %s", text_count(jax->files.count - (jax->xla != NULL), "extension module"));
     } else if (facts->settings.level == LEVEL_FULL) {
@@ -133,12 +137,13 @@ static bool report_tool(const struct facts *facts, const struct tool *tool, cons
 {
     const struct task *compute = task_of(facts->jax.run, "compute");
     const char *said = text_or(cause_from_output(compute->message), cause_from_output(compute->output));
-    evidence(result, "%s: %s%s", name, texts_join(tool->tried, ", "), tool->found ? "" : " is not there");
+    if (tool->needed)
+        evidence(result, "%s: %s%s", name, tool->path, tool->found ? "" : " is not there");
     if (task_succeeded(compute) || (!text_is(said, cause) && (said || !tool->needed || tool->found)))
         return false;
     fill_in(result, "folder", tool->elsewhere);
     fail(result, tool->elsewhere ? format("%s/elsewhere", cause) : cause, "XLA cannot compile: it looks for %s at %s%s", name,
-         texts_join(tool->tried, ", "), tool->variable ? format(", as %s says", tool->variable) : "");
+         tool->path, tool->variable ? format(", as %s says", tool->variable) : "");
     return true;
 }
 

@@ -164,4 +164,8 @@ void suggest_jax_wheels(const struct facts *facts, struct result *result)
     for (size_t i = 0; i < LENGTH(names); i++)
         texts_add(&wheels, format("%s==%s", names[i], text_or(version, "<version>")));
     fill_in_words(result, "wheels", wheels);
+    /* These are the wheels for this release already, so it is the build of ROCm that differs. */
+    if (result->cause == cause_find("soname-skew") && text_is(result->variant, "wheel") && own &&
+        text_is(flavour, plugin_flavour(own->name)) && text_is(version, version_text(release_of(own))))
+        result->variant = "other-build";
 }

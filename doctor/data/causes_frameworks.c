@@ -106,7 +106,7 @@ const struct cause WHEEL_CAUSES[] = {
         {"pin", .summary = "If you want that very version, add {pin} to the requirements."},
         {"version", .summary = "Add a version that meets every requirement on it, or loosen those that are yours."},
         {.summary = "Add it to the folder, or name an index that has it with --index.",
-         .commands = {"pip download --no-deps --dest {folder} {requirement}"}})},
+         .commands = {"pip download --only-binary :all: --python-version {version} --dest {folder} {requirement}"}})},
 
     {"wheel-left-out", SCOPE_ENVIRONMENT,
      "pip would succeed, but not with what you seem to expect.",

@@ -37,6 +37,8 @@ const struct cause LIBRARY_CAUSES[] = {
      REMEDIES(
         {"newer-rocm", .summary = "These wheels were built against a later ROCm. Use ROCm {release} or later, or build them "
                                   "again against this one."},
+        {"other-build", .summary = "These wheels need {missing}, and so another release or build of ROCm. Use AMD's own build "
+                                   "of the release that they were made for, or build the plugin against this one."},
         {"wheelhouse", .summary = "These wheels were built against another ROCm. Use that ROCm, or get the wheels for this one."},
         {"wheel", .summary = "These wheels were built against another ROCm. Use that ROCm, or the wheels for this one.",
          .commands = {"{pip} uninstall {plugins}", "{pip} install {wheels}"}},

@@ -12,7 +12,7 @@ struct native_files LIST(struct library);
 /* A tool that XLA's compiler needs, and does not have inside. */
 struct tool {
     bool needed, found;
-    struct texts tried;
+    const char *path; /* where XLA looks */
     const char *variable; /* one that leads XLA astray, or NULL */
     const char *elsewhere; /* the folder where it really is, or NULL */
 };

@@ -61,8 +61,8 @@ static void follow_needs(struct facts *facts, struct texts paths, struct texts p
 
 static void try_place(struct tool *tool, const char *folder, const char *file)
 {
-    texts_add(&tool->tried, format("%s/%s", folder, file));
-    tool->found |= access(tool->tried.items[tool->tried.count - 1], R_OK) == 0;
+    tool->path = format("%s/%s", folder, file);
+    tool->found = access(tool->path, R_OK) == 0;
 }
 
 /* As XLA's amdgpu_backend.cc and rocm_rocdl_path.cc look for them. A ROCm inside site-packages is shown to XLA by

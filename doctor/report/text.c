@@ -45,10 +45,10 @@ static void print_fix(const struct result *result)
         printf("  Then confirm with: %s\n", text_clean(result->fix.verify));
 }
 
-/* Variants of a cause have fixes of their own. */
+/* One GPU's fix stands for all. */
 static const char *fix_key(const struct result *result)
 {
-    return format("%s/%s", result->cause->id, text_or(result->variant, ""));
+    return format("%s/%s %s", result->cause->id, text_or(result->variant, ""), result->gpu ? "" : texts_join(result->fix.commands, ";"));
 }
 
 void print_fixes(struct results results)

@@ -63,7 +63,7 @@ static const char *wheel_argument(const struct audit *audit, const struct wheel 
                 ((*other)->damage || ((*other)->remote && (*other)->rank &&
                                       !pep440_compare(&(*other)->name.version, &wheel->name.version))))
                 return wheel->link.url;
-    return format("%s==%s", wheel->name.project, pep440_text(&wheel->name.version));
+    return wheel_pin(wheel);
 }
 
 static const char *install_command(const struct audit *audit)

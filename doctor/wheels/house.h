@@ -54,5 +54,7 @@ void wheel_archive_close(struct house *house, struct wheel *wheel, struct zip *z
 
 /* "jaxlib 0.7.1" */
 const char *wheel_label(const struct wheel *wheel);
+/* "jaxlib==0.7.1" */
+const char *wheel_pin(const struct wheel *wheel);
 
 #endif

@@ -68,7 +68,7 @@ static void explain_refusal(const struct audit *audit, const struct wheel *wheel
     else
         fail(result, "wheel-unresolvable/version", "%s, and what %s needs conflicts with the rest", asked,
              wheel_label(wheel));
-    fill_in(result, "pin", format("%s==%s", wheel->name.project, pep440_text(&wheel->name.version)));
+    fill_in(result, "pin", wheel_pin(wheel));
 }
 
 static void explain_fault(struct audit *audit, const char *name)
@@ -79,6 +79,7 @@ static void explain_fault(struct audit *audit, const char *name)
     struct result *result = audit_result(audit, ID);
     fill_in(result, "requirement", demands.count ? requirement_text(demands.items[0]->requirement) : name);
     fill_in(result, "folder", audit->house.folder);
+    fill_in(result, "version", version_text(audit->house.platform.python));
     const struct wheel *right_version = NULL;
     bool self_built = false;
     struct texts versions = {0};
@@ -98,20 +99,29 @@ static void explain_fault(struct audit *audit, const char *name)
              project->has_source ? ", only its source" : "");
 }
 
+static const char *release_text(const struct wheel *wheel)
+{
+    return texts_join(wheel->name.version.release, ".");
+}
+
 /* The plugin that the user can have instead: the folder's, or else an index's of jax's own release. */
 static const char *plugin_on_offer(struct audit *audit, const struct wheel *jax)
 {
+    const char *release = release_text(jax);
+    const struct wheel *own = NULL;
     EACH (wheel, audit->house.local)
-        if (plugin_flavour((*wheel)->name.project) && !texts_have(audit->solution.faulty, (*wheel)->name.project) &&
-            text_has((*wheel)->name.project, "-plugin"))
-            return (*wheel)->name.project;
-    const char *release = texts_join(jax->name.version.release, ".");
+        if (plugin_flavour((*wheel)->name.project) && text_has((*wheel)->name.project, "-plugin") &&
+            !texts_have(audit->solution.faulty, (*wheel)->name.project) &&
+            (!own || text_is(release_text(*wheel), release)))
+            own = *wheel;
+    if (own)
+        return wheel_pin(own);
     EACH_ROW (row, "jax_wheels") {
         const struct project *project =
             house_project(&audit->house, format("jax-rocm%s-plugin", json_get_text(row, "plugin")));
         EACH (wheel, project->wheels)
-            if ((*wheel)->rank && text_is(texts_join((*wheel)->name.version.release, "."), release))
-                return format("%s==%s.*", project->name, release);
+            if ((*wheel)->rank && text_is(release_text(*wheel), release))
+                return wheel_pin(*wheel);
     }
     return NULL;
 }

@@ -10,6 +10,11 @@ const char *wheel_label(const struct wheel *wheel)
     return format("%s %s", wheel->name.project, pep440_text(&wheel->name.version));
 }
 
+const char *wheel_pin(const struct wheel *wheel)
+{
+    return format("%s==%s", wheel->name.project, pep440_text(&wheel->name.version));
+}
+
 static void note_problem(struct house *house, struct wheel *wheel, const struct zip *zip, const char *problem)
 {
     if (zip_unreachable(zip))

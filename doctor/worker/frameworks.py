@@ -1,4 +1,4 @@
-"""The worker's part that runs in the user's own Python, from 3.6 on. It speaks as worker.h describes.
+"""The worker's part that runs in the user's own Python, from 3.7 on. It speaks as worker.h describes.
 
 sites           the tasks "sites"
 load FILE...    "start", then one for each file, then "import"

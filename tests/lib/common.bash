@@ -10,12 +10,20 @@ DOCTOR=$BUILD/bin/rocm-doctor
 source "$ROOT/tests/lib/machine.bash"
 # shellcheck source=tests/lib/files.bash
 source "$ROOT/tests/lib/files.bash"
+# shellcheck source=tests/lib/python.bash
+source "$ROOT/tests/lib/python.bash"
 
 # The caller's own GPU settings must not reach the tests.
 isolate() {
     unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES HSA_OVERRIDE_GFX_VERSION SLURM_JOB_ID \
         KUBERNETES_SERVICE_HOST APPTAINER_CONTAINER SINGULARITY_CONTAINER SUDO_UID NO_COLOR CONDA_PREFIX VIRTUAL_ENV \
-        LOADEDMODULES MIOPEN_USER_DB_PATH MIOPEN_CUSTOM_CACHE_DIR
+        LOADEDMODULES MIOPEN_USER_DB_PATH MIOPEN_CUSTOM_CACHE_DIR PYTHONPATH JAX_PLATFORMS JAX_PLATFORM_NAME XLA_FLAGS \
+        LLVM_PATH HIP_DEVICE_LIB_PATH
+    # Nor must the frameworks in the caller's Python.
+    mkdir -p "$BATS_TEST_TMPDIR/no-python/bin"
+    : >"$BATS_TEST_TMPDIR/no-python/pyvenv.cfg"
+    ln -sf /usr/bin/python3 "$BATS_TEST_TMPDIR/no-python/bin/python3"
+    PATH=$BATS_TEST_TMPDIR/no-python/bin:$PATH
     REPORT=$BATS_TEST_TMPDIR/report.json
     M=$BATS_TEST_TMPDIR/machine
     ROCM=$BATS_TEST_TMPDIR/rocm
