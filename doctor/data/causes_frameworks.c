@@ -7,8 +7,8 @@ const struct cause FRAMEWORK_CAUSES[] = {
      "The framework is built for the CPU alone or for NVIDIA's GPUs, or a part of it is missing. It then uses the CPU, "
      "and says little or nothing.",
      REMEDIES(
-        {"torch", .summary = "Install PyTorch's ROCm build. https://pytorch.org/get-started/locally names its index.",
-         .commands = {"{pip} uninstall torch", "{pip} install torch --index-url {index}"}},
+        {"torch", .summary = "Remove it, then install the ROCm build with the command from https://pytorch.org/get-started/locally.",
+         .commands = {"{pip} uninstall torch"}},
         {"replace", .summary = "Replace the CUDA plugin by the ROCm one.",
          .commands = {"{pip} uninstall {plugins}", "{pip} install {wheels}"}},
         {.summary = "Install JAX with the plugin for your ROCm, naming all four packages.", .commands = {"{pip} install {wheels}"}})},

@@ -19,7 +19,8 @@ bool wheel_name_parse(const char *file, struct wheel_name *name)
                                 text_lower(tags[0]),
                                 text_lower(tags[1]),
                                 text_lower(tags[2])};
-    return *name->project && name->version.release.count;
+    /* A browser names a second download "NAME (1).whl". */
+    return *name->project && name->version.release.count && !strpbrk(name->platforms, " ()");
 }
 
 /* 0 if it does not fit; 1 for any platform; then the plain Linux, then by the glibc that it needs. */

@@ -54,9 +54,12 @@ static void audit_jax(struct audit *audit)
         skip(result, "the plugin's wheels do not resolve");
 }
 
-/* A version alone would let pip take another file: a damaged one, or an index's. */
+/* A version alone would let pip take another file: a damaged one, or an index's. And an older pip refuses a
+ * pre-release, even a pinned one, to a wheel that asks for an extra of it. */
 static const char *wheel_argument(const struct audit *audit, const struct wheel *wheel)
 {
+    if (!wheel->remote && pep440_is_prerelease(&wheel->name.version))
+        return wheel->link.url;
     EACH (project, audit->house.projects)
         EACH (other, (*project)->wheels)
             if (!wheel->remote && text_is((*project)->name, wheel->name.project) && *other != wheel &&

@@ -59,6 +59,22 @@ fake_torch() {
     ln -sfn /usr/lib/python3/dist-packages/numpy "$SITE/numpy"
 }
 
+new_house() {
+    cd "$BATS_TEST_TMPDIR" || return
+    HOUSE=$PWD/house
+    CONTENT=$PWD/content
+    mkdir "$HOUSE"
+}
+
+audit() { json wheels "$HOUSE" "$@"; }
+
+# faults_are STATUS:CAUSE...: all that the audit found, in order.
+faults_are() {
+    expect "($FAULTS | map(join(\":\")) | join(\" \")) == \"$*\""
+    [ "$status" -eq "$([[ $* == *fail:* ]] && echo 1 || echo 0)" ]
+}
+no_faults() { faults_are ''; }
+
 # wheel NAME VERSION LINE...: a wheel in $HOUSE with the tags $TAG, which takes in all that is in $CONTENT.
 wheel() {
     mkdir -p "$HOUSE" "$CONTENT"
@@ -88,5 +104,5 @@ stop_serving() {
 pip_resolves() {
     local command
     command=$(jq -er .install "$REPORT")
-    eval "$PYTHON -m $command --isolated --dry-run --ignore-installed --no-cache-dir --disable-pip-version-check -q"
+    eval "$PYTHON -m $command --isolated --dry-run --report pip.json --ignore-installed --no-cache-dir --disable-pip-version-check -q"
 }

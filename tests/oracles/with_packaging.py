@@ -5,6 +5,7 @@ import random
 import subprocess
 import sys
 
+import packaging
 from packaging import tags
 from packaging.markers import Marker
 from packaging.requirements import Requirement
@@ -137,11 +138,13 @@ def check_tags():
 
 questions = []
 for _ in range(5000):
+    # `packaging` before 23.2 overlooks a candidate's epoch where it matches a prefix.
+    candidate = version() if Version(packaging.__version__) >= Version("23.2") else version().split("!")[-1]
     questions += [
         ("version", pick([version(), damaged(version())]), ""),
         ("less", version(), version()),
-        ("allows", version(), clause()),
-        ("allows", version(), f"{clause()}, {clause()}"),
+        ("allows", candidate, clause()),
+        ("allows", candidate, f"{clause()}, {clause()}"),
         ("marker", marker(), pick(["", "rocm", "with-rocm"])),
         ("requirement", requirement(), ""),
     ]
