@@ -139,7 +139,8 @@ void judge_jax_code(const struct facts *facts, struct result *result)
         const struct library *file = &facts->jax.files.items[i];
         any |= file->code.units.count > 0;
         if (file->code.units.count && !file->code.kpack.name)
-            lack = find_lack(file->code.units, format("JAX's %s", file->name), "arch-not-compiled-in/wheel", result);
+            lack = find_lack(file->code.units, format("JAX's %s", file->name), "arch-not-compiled-in/wheel",
+                             result);
     }
     bool felt = false;
     for (size_t i = 0; facts->jax.run && i < facts->jax.run->tasks.count; i++) {

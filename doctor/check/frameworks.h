@@ -18,8 +18,8 @@ const char *jax_variable(const struct facts *facts, const char *name);
 /* A task of a job that may not have been run. */
 const struct task *task_of(const struct job *job, const char *name);
 bool task_says(const struct task *task, const char *key);
-/* Like task_went_wrong, and where a crash or a hang of an earlier task kept this one from running, that leaves the
- * verdict unknown. */
+/* Like task_went_wrong, and where a crash or a hang of an earlier task kept this one from running, that
+ * leaves the verdict unknown. */
 bool framework_went_wrong(const struct task *task, const char *what, struct result *result);
 
 /* The extension module of this name, such as "_rnn.so"; or NULL. */

@@ -9,7 +9,8 @@ bool from_apptainer_host(const char *path)
 /* The first ROCm to have the library, if that is known and this ROCm may be older; or NULL. */
 static const char *came_later(const struct facts *facts, const struct gap *gap)
 {
-    const char *since = json_get_text(json_object_get(support_tables(), "library_since"), library_stem(gap->library));
+    const char *since =
+        json_get_text(json_object_get(support_tables(), "library_since"), library_stem(gap->library));
     const struct version rocm = facts->rocm.version;
     return since && (!rocm.count || version_compare(rocm, version_parse(since, NULL)) < 0) ? since : NULL;
 }
@@ -28,7 +29,8 @@ static const char *gap_text(const struct facts *facts, const struct gap *gap)
     if (others.count)
         return format("%s, and you have %s", needs, texts_join(others, ", "));
     const char *since = came_later(facts, gap);
-    return since ? format("%s, which came with ROCm %s", needs, since) : format("%s, which is missing", needs);
+    return since ? format("%s, which came with ROCm %s", needs, since)
+                 : format("%s, which is missing", needs);
 }
 
 static bool is_system_library(const char *name)
@@ -37,7 +39,8 @@ static bool is_system_library(const char *name)
                       library_stem(name));
 }
 
-static const char *gap_cause(const struct facts *facts, const struct gap *gap, bool wheel, struct result *result)
+static const char *gap_cause(const struct facts *facts, const struct gap *gap, bool wheel,
+                             struct result *result)
 {
     const char *skew = wheel ? "soname-skew/wheel" : "soname-skew";
     fill_in(result, "missing", gap->library);
@@ -69,7 +72,8 @@ static struct gaps most_telling_first(const struct facts *facts, struct gaps gap
     struct gaps ordered = {0};
     for (int rank = 0; rank < 3; rank++)
         EACH (gap, gaps) {
-            const bool other_release = !gap->off_path && gap->other_versions.count && is_part_of_rocm(gap->library) &&
+            const bool other_release = !gap->off_path && gap->other_versions.count &&
+                                       is_part_of_rocm(gap->library) &&
                                        !text_is(library_stem(gap->library), gap->library);
             const int own = came_later(facts, gap) && !gap->off_path ? 1 : 2;
             if (rank == (other_release ? 0 : own))
@@ -78,7 +82,8 @@ static struct gaps most_telling_first(const struct facts *facts, struct gaps gap
     return ordered;
 }
 
-void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps, bool wheel, struct result *result)
+void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps, bool wheel,
+                  struct result *result)
 {
     enum {
         NAMED_IN_SUMMARY = 3
@@ -93,13 +98,16 @@ void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps,
         if (gap->other_versions.count)
             evidence(result, "  near misses: %s", texts_join(gap->other_versions, ", "));
         if (first.count < NAMED_IN_SUMMARY)
-            texts_add(&first, format("%s%s", first.count && gap[-1].needer == gap->needer ? "" : needer, gap_text(facts, gap)));
+            texts_add(&first, format("%s%s", first.count && gap[-1].needer == gap->needer ? "" : needer,
+                                     gap_text(facts, gap)));
     }
-    fail(result, gap_cause(facts, gaps.items, wheel, result), "%s does not load: %s%s", name, texts_join(first, "; "),
+    fail(result, gap_cause(facts, gaps.items, wheel, result), "%s does not load: %s%s", name,
+         texts_join(first, "; "),
          gaps.count > first.count ? format("; and %zu more, which -v lists", gaps.count - first.count) : "");
 }
 
-void explain_refusal(const struct facts *facts, const struct library *library, const char *reason, struct result *result)
+void explain_refusal(const struct facts *facts, const struct library *library, const char *reason,
+                     struct result *result)
 {
     const char *cause = text_has(reason, "cannot open shared object file: No such file")
                             ? "missing-dependency-library"

@@ -1,5 +1,5 @@
-/* Does XLA take the GPU, and does its DNN plugin work? The doctor's own PJRT client asks, where there is a plugin.
- * What the user's Python did outranks it. */
+/* Does XLA take the GPU, and does its DNN plugin work? The doctor's own PJRT client asks, where there is a
+ * plugin. What the user's Python did outranks it. */
 #include "doctor/check/frameworks.h"
 #include "doctor/data/overrides.h"
 
@@ -43,7 +43,8 @@ static const struct gpu *first_refused(const struct facts *facts, struct texts a
 {
     const struct gpu *first = NULL;
     EACH (gpu, facts->gpus)
-        if (gpu->visible && gpu->gfx && accepted.count && !texts_have(accepted, gfx_processor(gpu_target(gpu)))) {
+        if (gpu->visible && gpu->gfx && accepted.count &&
+            !texts_have(accepted, gfx_processor(gpu_target(gpu)))) {
             first = first ? first : gpu;
             ++*count;
         }
@@ -70,7 +71,8 @@ static bool said_refusal(const struct facts *facts, const struct task *task, str
     const struct gpu *gpu = first_refused(facts, accepted, &count);
     const char *said = format("%s %s %s", text_or(task->output, ""), text_or(task->message, ""),
                               text_or(json_get_text(task->data, "reason"), ""));
-    if (!gpu || !(text_has(said, "unsupported AMDGPU version") || text_has(said, "no supported devices found")))
+    if (!gpu ||
+        !(text_has(said, "unsupported AMDGPU version") || text_has(said, "no supported devices found")))
         return false;
     refuse_target(gfx_processor(gpu_target(gpu)), xla_name(facts), accepted, result);
     return true;
@@ -103,10 +105,12 @@ void judge_jax_client(const struct facts *facts, struct result *result)
     const struct task *matmul = task_of(facts->jax.pjrt, "matmul");
     const struct task *conv = task_of(facts->jax.pjrt, "conv");
     if (task_succeeded(matmul) && task_succeeded(conv))
-        evidence(result, "it compiled and ran a matrix product and a convolution: all %zu values match the host's",
+        evidence(result,
+                 "it compiled and ran a matrix product and a convolution: all %zu values match the host's",
                  matmul->tally.compared + conv->tally.compared);
     if (client_has_gpu(facts)) {
-        pass(result, "the plugin (PJRT %s) takes %s", api, text_count((size_t)json_get_number(client->data, "count"), "GPU"));
+        pass(result, "the plugin (PJRT %s) takes %s", api,
+             text_count((size_t)json_get_number(client->data, "count"), "GPU"));
     } else if (python_has_gpu(facts)) {
         evidence(result, "without Python: %s", wrong ? result->summary : "it has no GPU");
         set_aside(result, "");
@@ -120,14 +124,16 @@ void judge_jax_client(const struct facts *facts, struct result *result)
 void judge_jax_arch(const struct facts *facts, struct result *result)
 {
     const struct texts accepted = accepted_targets(facts, NULL);
-    const size_t taken = python_has_gpu(facts) ? json_get_texts(task_of(facts->jax.run, "devices")->data, "devices").count
-                                               : (size_t)json_get_number(task_of(facts->jax.pjrt, "client")->data, "count");
+    const size_t taken = python_has_gpu(facts)
+                             ? json_get_texts(task_of(facts->jax.run, "devices")->data, "devices").count
+                             : (size_t)json_get_number(task_of(facts->jax.pjrt, "client")->data, "count");
     size_t refused = 0;
     const struct gpu *gpu = first_refused(facts, accepted, &refused);
     if (accepted.count)
         evidence(result, "the list is from %s", facts->jax.accepted.count ? facts->jax.xla : "the tables");
     if (taken >= facts_visible(facts) || (accepted.count && !gpu)) {
-        pass(result, "the XLA in %s accepts %s", xla_name(facts), facts_visible(facts) > 1 ? "each GPU" : "this GPU");
+        pass(result, "the XLA in %s accepts %s", xla_name(facts),
+             facts_visible(facts) > 1 ? "each GPU" : "this GPU");
     } else if (!gpu) {
         pass(result, "which targets the XLA in %s accepts is unknown", xla_name(facts));
     } else {
@@ -155,7 +161,8 @@ void judge_jax_dnn(const struct facts *facts, struct result *result)
     struct texts rungs = {0};
     /* A higher rung shows the lower ones. */
     const bool reached[] = {facts->jax.traits.has_miopen || miopen,
-                            miopen || (facts->jax.traits.has_miopen && facts->libraries[LIB_MIOPEN].path), miopen, ran};
+                            miopen || (facts->jax.traits.has_miopen && facts->libraries[LIB_MIOPEN].path),
+                            miopen, ran};
     static const char *const names[] = {"linked", "loadable", "registered", "ran"};
     for (size_t i = 0; i < LENGTH(names); i++) {
         evidence(result, "%s: %s", names[i], reached[i] ? "yes" : "not shown");
@@ -168,8 +175,8 @@ void judge_jax_dnn(const struct facts *facts, struct result *result)
     } else if (task_went_wrong(task, "XLA's convolution", result)) {
         result->summary = format("%s (DNN plugin: %s)", result->summary, so_far);
     } else if (ran) {
-        pass(result, "DNN plugin %s: a convolution went through MIOpen, and all %zu values match the host's", so_far,
-             task->tally.compared);
+        pass(result, "DNN plugin %s: a convolution went through MIOpen, and all %zu values match the host's",
+             so_far, task->tally.compared);
     } else {
         const bool flag = text_has(jax_variable(facts, "XLA_FLAGS"), "disable_binary_libraries");
         warn(result, flag ? "dnn-not-registered/flag" : "dnn-not-registered/bypassed",

@@ -33,8 +33,10 @@ const char *jax_variable(const struct facts *facts, const char *name)
 static void list_packages(const struct facts *facts, struct result *result)
 {
     const struct python *python = &facts->python;
-    evidence(result, "Python %s: the %s in %s", text_or(version_text(python->version), "of an unknown release"),
-             text_is(python->kind, "installation") ? python->kind : format("%s environment", python->kind), python->prefix);
+    evidence(result, "Python %s: the %s in %s",
+             text_or(version_text(python->version), "of an unknown release"),
+             text_is(python->kind, "installation") ? python->kind : format("%s environment", python->kind),
+             python->prefix);
     EACH (package, python->packages)
         evidence(result, "%s in %s", package_label(package), package->site);
     EACH (package, python->shadowed)
@@ -66,13 +68,15 @@ void judge_jax_packages(const struct facts *facts, struct result *result)
     else if (!gpu_is_expected(facts))
         skip(result, "there is no GPU for JAX to use");
     else if (!set.jax)
-        fail(result, "wrong-or-missing-framework-build", "%s is installed, but jax is not", package_label(plugin));
+        fail(result, "wrong-or-missing-framework-build", "%s is installed, but jax is not",
+             package_label(plugin));
     else if (set.jaxlib && !plugin && !facts->jax.xla && !facts->jax.built_in)
         report_wrong_build(facts, &set, result);
     else if (judge_jax_set(&set, facts->jax.plugin_finder, result))
         result->variant = plugin ? NULL : "core";
     else if (plugin && set.cuda)
-        warn(result, "jax-plugin-package-mismatch", "%s is installed beside the ROCm plugin", package_label(set.cuda));
+        warn(result, "jax-plugin-package-mismatch", "%s is installed beside the ROCm plugin",
+             package_label(set.cuda));
     else
         pass(result, "%s with %s, in %s", package_label(set.jax), package_label(plugin ? plugin : set.jaxlib),
              facts->python.prefix);
@@ -95,7 +99,8 @@ static bool names_a_gpu(const struct facts *facts, const char *value)
     bool named = text_is(value, "all");
     EACH (entry, entries) {
         uint64_t ordinal = 0;
-        named |= text_number(text_trim(*entry), 10, &ordinal) && (!facts_visible(facts) || ordinal < facts_visible(facts));
+        named |= text_number(text_trim(*entry), 10, &ordinal) &&
+                 (!facts_visible(facts) || ordinal < facts_visible(facts));
     }
     return named;
 }
@@ -108,7 +113,8 @@ void judge_jax_variables(const struct facts *facts, struct result *result)
         const char *text = format("%s=%s", setting->variable, text_shell_word(setting->value));
         evidence(result, "%s", text);
         if (text_is(setting->variable, "XLA_FLAGS") ||
-            (text_has(setting->variable, "VISIBLE") ? names_a_gpu(facts, setting->value) : leads_to_rocm(setting->value)))
+            (text_has(setting->variable, "VISIBLE") ? names_a_gpu(facts, setting->value)
+                                                    : leads_to_rocm(setting->value)))
             continue;
         texts_add(&variables, setting->variable);
         texts_add(&settings, text);

@@ -27,7 +27,8 @@ const struct library *jax_file(const struct facts *facts, const char *name)
     return NULL;
 }
 
-/* Without the loader's word, only a library that is nowhere counts: a .pth file or LD_PRELOAD may bring the rest. */
+/* Without the loader's word, only a library that is nowhere counts: a .pth file or LD_PRELOAD may bring the
+ * rest. */
 const char *jax_file_trouble(const struct facts *facts, const struct library *file)
 {
     const struct task *task = task_of(facts->jax.load, file->path);
@@ -82,7 +83,8 @@ static bool loading_broke_off(const struct facts *facts, struct result *result)
     EACH (file, jax->files)
         if (!task_succeeded(job_task(jax->load, file->path)))
             return !jax_file_trouble(facts, file) &&
-                   framework_went_wrong(job_task(jax->load, file->path), format("loading JAX's %s", file->name), result);
+                   framework_went_wrong(job_task(jax->load, file->path),
+                                        format("loading JAX's %s", file->name), result);
     return false;
 }
 
@@ -104,7 +106,8 @@ void judge_jax_plugin(const struct facts *facts, struct result *result)
     if (worst && is_essential(worst))
         return;
     if (!jax->xla && !jax->built_in) {
-        fail(result, "library-broken/wheel", "%s is installed, but its xla_rocm_plugin.so is gone, which JAX passes over in silence",
+        fail(result, "library-broken/wheel",
+             "%s is installed, but its xla_rocm_plugin.so is gone, which JAX passes over in silence",
              package_label(xla_package(facts)));
     } else if (worst && worst->closure.gaps.count) {
         result->status = STATUS_WARN;
@@ -113,7 +116,8 @@ void judge_jax_plugin(const struct facts *facts, struct result *result)
         set_aside(result, "");
         pass(result, "its ROCm backend loads; %s, which few programs use, does not", worst->name);
     } else if (jax->load) {
-        pass(result, "its ROCm backend loads, with %s", text_count(jax->files.count - (jax->xla != NULL), "extension module"));
+        pass(result, "its ROCm backend loads, with %s",
+             text_count(jax->files.count - (jax->xla != NULL), "extension module"));
     } else if (facts->settings.level == LEVEL_FULL) {
         skip(result, "%s has no interpreter that can be run", facts->python.prefix);
         result->inconclusive = true;
@@ -132,8 +136,8 @@ void judge_jax_import(const struct facts *facts, struct result *result)
 }
 
 /* Gives whether the tool is missing. What has run outranks where it seems to be. */
-static bool report_tool(const struct facts *facts, const struct tool *tool, const char *cause, const char *name,
-                        struct result *result)
+static bool report_tool(const struct facts *facts, const struct tool *tool, const char *cause,
+                        const char *name, struct result *result)
 {
     const struct task *compute = task_of(facts->jax.run, "compute");
     const char *said = text_or(cause_from_output(compute->message), cause_from_output(compute->output));
@@ -142,8 +146,9 @@ static bool report_tool(const struct facts *facts, const struct tool *tool, cons
     if (task_succeeded(compute) || (!text_is(said, cause) && (said || !tool->needed || tool->found)))
         return false;
     fill_in(result, "folder", tool->elsewhere);
-    fail(result, tool->elsewhere ? format("%s/elsewhere", cause) : cause, "XLA cannot compile: it looks for %s at %s%s", name,
-         tool->path, tool->variable ? format(", as %s says", tool->variable) : "");
+    fail(result, tool->elsewhere ? format("%s/elsewhere", cause) : cause,
+         "XLA cannot compile: it looks for %s at %s%s", name, tool->path,
+         tool->variable ? format(", as %s says", tool->variable) : "");
     return true;
 }
 

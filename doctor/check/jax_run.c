@@ -11,14 +11,16 @@ void judge_jax_run(const struct facts *facts, struct result *result)
     const char *reason = json_get_text(devices->data, "reason");
     evidence(result, "jax.devices() gives [%s]", list);
     if (!task_says(devices, "on_gpu"))
-        fail(result, "cpu-fallback", "`jax.devices()` gives [%s]%s%s", list, reason ? ": " : "", text_or(reason, ""));
+        fail(result, "cpu-fallback", "`jax.devices()` gives [%s]%s%s", list, reason ? ": " : "",
+             text_or(reason, ""));
     else if (framework_went_wrong(compute, "JAX's first computation", result))
         return;
     else if (!task_says(compute, "on_gpu"))
-        fail(result, "cpu-fallback", "JAX sees the GPU, but computes on %s", json_get_text(compute->data, "device"));
+        fail(result, "cpu-fallback", "JAX sees the GPU, but computes on %s",
+             json_get_text(compute->data, "device"));
     else
-        pass(result, "JAX computes on %s: all %zu values match the host's", json_get_text(compute->data, "device"),
-             compute->tally.compared);
+        pass(result, "JAX computes on %s: all %zu values match the host's",
+             json_get_text(compute->data, "device"), compute->tally.compared);
 }
 
 void judge_jax_loop(const struct facts *facts, struct result *result)
@@ -43,7 +45,8 @@ void judge_jax_rnn(const struct facts *facts, struct result *result)
     if (task_succeeded(task) && !absent) {
         judge_proof(task, "JAX's LSTM on MIOpen", result);
     } else if (trouble) {
-        warn(result, "jax-rnn-unavailable", "JAX has no LSTM on the GPU: its _rnn.so does not load: %s", trouble);
+        warn(result, "jax-rnn-unavailable", "JAX has no LSTM on the GPU: its _rnn.so does not load: %s",
+             trouble);
     } else if (!module || absent) {
         evidence(result, "%s", text_or(absent, "there is no _rnn.so"));
         pass(result, "%s has no LSTM on MIOpen, which came with JAX 0.6.0; convolutions do not depend on it",

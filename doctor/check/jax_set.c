@@ -79,11 +79,12 @@ static const char *core_misfit(const struct jax_set *set)
     if (!set->jaxlib)
         return format("%s has no jaxlib", package_label(set->jax));
     if (compare_releases(set->jaxlib, set->jax) > 0)
-        return format("%s is newer than %s, which refuses it", package_label(set->jaxlib), package_label(set->jax));
+        return format("%s is newer than %s, which refuses it", package_label(set->jaxlib),
+                      package_label(set->jax));
     const struct version minimum = minimum_jaxlib(set->jax);
     if (version_compare(release_of(set->jaxlib), minimum) < 0)
-        return format("%s needs jaxlib %s or later, and has %s", package_label(set->jax), version_text(minimum),
-                      set->jaxlib->version);
+        return format("%s needs jaxlib %s or later, and has %s", package_label(set->jax),
+                      version_text(minimum), set->jaxlib->version);
     return NULL;
 }
 
@@ -97,7 +98,8 @@ static const char *pair_misfit(const struct jax_set *set)
         return format("%s lacks its other half, jax-rocm%s-%s", package_label(one), plugin_flavour(one->name),
                       set->plugin ? "pjrt" : "plugin");
     if (compare_releases(set->plugin, set->pjrt) != 0)
-        return format("%s and %s are of different releases", package_label(set->plugin), package_label(set->pjrt));
+        return format("%s and %s are of different releases", package_label(set->plugin),
+                      package_label(set->pjrt));
     return NULL;
 }
 
@@ -105,12 +107,15 @@ static const char *pair_misfit(const struct jax_set *set)
 static const char *name_misfit(const struct jax_set *set, const char *finder)
 {
     const char *flavour = plugin_flavour(set->plugin->name);
-    const char *since = json_get_text(json_object_get(support_tables(), "jaxlib_knows_plugin_since"), flavour);
+    const char *since =
+        json_get_text(json_object_get(support_tables(), "jaxlib_knows_plugin_since"), flavour);
     const bool by_table = since && version_compare(release_of(set->jaxlib), version_parse(since, NULL)) >= 0;
     if (by_table || text_has(finder, format("jax_rocm%s_plugin", flavour)) || (!since && !finder))
         return NULL;
-    return format("%s does not know the name jax_rocm%s_plugin%s, so its solvers and other kernels are silently missing",
-                  package_label(set->jaxlib), flavour, since ? format(" (jaxlib does from %s on)", since) : "");
+    return format("%s does not know the name jax_rocm%s_plugin%s, so its solvers and other kernels are "
+                  "silently missing",
+                  package_label(set->jaxlib), flavour,
+                  since ? format(" (jaxlib does from %s on)", since) : "");
 }
 
 bool judge_jax_set(const struct jax_set *set, const char *finder, struct result *result)
@@ -118,12 +123,14 @@ bool judge_jax_set(const struct jax_set *set, const char *finder, struct result 
     const bool both = set->plugin && set->jaxlib;
     const bool skew = both && compare_releases(set->plugin, set->jaxlib) != 0;
     const bool dropped =
-        skew && version_within(release_of(set->jaxlib), json_get_text(support_tables(), "jaxlib_drops_other_plugins"));
-    const char *misfits[] = {
-        set->jax ? core_misfit(set) : NULL, set->plugin || set->pjrt ? pair_misfit(set) : NULL,
-        both ? name_misfit(set, finder) : NULL,
-        dropped ? format("%s drops %s, whose version differs", package_label(set->jaxlib), package_label(set->plugin))
-                : NULL};
+        skew && version_within(release_of(set->jaxlib),
+                               json_get_text(support_tables(), "jaxlib_drops_other_plugins"));
+    const char *misfits[] = {set->jax ? core_misfit(set) : NULL,
+                             set->plugin || set->pjrt ? pair_misfit(set) : NULL,
+                             both ? name_misfit(set, finder) : NULL,
+                             dropped ? format("%s drops %s, whose version differs",
+                                              package_label(set->jaxlib), package_label(set->plugin))
+                                     : NULL};
     struct texts found = {0};
     for (size_t i = 0; i < LENGTH(misfits); i++)
         if (misfits[i])
@@ -131,7 +138,8 @@ bool judge_jax_set(const struct jax_set *set, const char *finder, struct result 
     if (found.count)
         fail(result, MISMATCH, "%s", texts_join(found, "; "));
     else if (skew)
-        warn(result, MISMATCH, "%s was not built for %s", package_label(set->plugin), package_label(set->jaxlib));
+        warn(result, MISMATCH, "%s was not built for %s", package_label(set->plugin),
+             package_label(set->jaxlib));
     return found.count || skew;
 }
 
@@ -154,7 +162,8 @@ void suggest_jax_wheels(const struct facts *facts, struct result *result)
             version = json_get_text(row, "version");
         }
     const struct package *own = set.plugin ? set.plugin : set.pjrt;
-    if (!version && own && !set.rival && !name_misfit(&(struct jax_set){.jaxlib = own, .plugin = own}, NULL)) {
+    if (!version && own && !set.rival &&
+        !name_misfit(&(struct jax_set){.jaxlib = own, .plugin = own}, NULL)) {
         flavour = plugin_flavour(own->name);
         version = version_text(release_of(own));
     }

@@ -62,10 +62,13 @@ const char *gpu_target(const struct gpu *gpu);
 /* Whether software for a GPU matters here: there is one, or --no-gpu stands for one. */
 bool gpu_is_expected(const struct facts *facts);
 
-/* Fails with all that the loader does not find for `name`, which is a `wheel`'s library or else ROCm's own. */
-void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps, bool wheel, struct result *result);
+/* Fails with all that the loader does not find for `name`, which is a `wheel`'s library or else ROCm's own.
+ */
+void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps, bool wheel,
+                  struct result *result);
 /* Fails with why the loader refused the library. */
-void explain_refusal(const struct facts *facts, const struct library *library, const char *reason, struct result *result);
+void explain_refusal(const struct facts *facts, const struct library *library, const char *reason,
+                     struct result *result);
 /* Fails because this XLA does not accept the target, and says which would. */
 void refuse_target(const char *gfx, const char *xla, struct texts accepted, struct result *result);
 

@@ -85,7 +85,8 @@ void fill_in_words(struct result *result, const char *name, struct texts words)
 
 enum scope result_scope(const struct result *result)
 {
-    /* A framework runs only after the GPU has proven itself, so its hangs and wrong values are not the node's. */
+    /* A framework runs only after the GPU has proven itself, so its hangs and wrong values are not the
+     * node's. */
     if (!result->cause || ((result->check->flags & ON_PYTHON) && result->cause->scope == SCOPE_NODE))
         return result->check->scope;
     return result->cause->scope;
@@ -94,7 +95,7 @@ enum scope result_scope(const struct result *result)
 static const char *command_to_run_again(const struct settings *settings)
 {
     return format("rocm-doctor%s%s%s%s",
- settings->python ? format(" --python %s", text_shell_word(settings->python)) : "",
+                  settings->python ? format(" --python %s", text_shell_word(settings->python)) : "",
                   settings->rocm ? format(" --rocm %s", text_shell_word(settings->rocm)) : "",
                   settings->no_gpu ? " --no-gpu" : "",
                   settings->level < LEVEL_FULL && !settings->sysroot

@@ -34,7 +34,8 @@ static void error_returned(const struct task *task, const char *what, struct res
         return;
     }
     const char *cause = task->code == XLR_OUT_OF_MEMORY ? "false-out-of-memory" : "vendor-call-failed";
-    fail(result, text_or(cause_from_output(task->output), text_or(cause_from_output(message), cause)), "%s failed: %s", what, message);
+    fail(result, text_or(cause_from_output(task->output), text_or(cause_from_output(message), cause)),
+         "%s failed: %s", what, message);
 }
 
 static void wrong_values(const struct task *task, const char *what, struct result *result)

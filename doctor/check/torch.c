@@ -20,8 +20,8 @@ void judge_torch_packages(const struct facts *facts, struct result *result)
     } else {
         /* Many who use JAX have PyTorch only to load their data. */
         (jax_is_for_rocm(facts) ? warn : fail)(result, "wrong-or-missing-framework-build/torch",
-                                               "PyTorch will run on the CPU: %s is built for %s", package_label(torch),
-                                               cuda ? "NVIDIA's GPUs" : "no GPU");
+                                               "PyTorch will run on the CPU: %s is built for %s",
+                                               package_label(torch), cuda ? "NVIDIA's GPUs" : "no GPU");
         result->dead_end = true;
     }
 }
@@ -33,7 +33,8 @@ void judge_torch_run(const struct facts *facts, struct result *result)
         if (result->cause == cause_find("vendor-call-failed") && text_is(devices->step, "import torch"))
             fail(result, "framework-import-failed", "%s", result->summary);
     } else if (!task_says(devices, "on_gpu")) {
-        fail(result, "cpu-fallback/torch", "`torch.cuda.is_available()` is false, although this build is for ROCm");
+        fail(result, "cpu-fallback/torch",
+             "`torch.cuda.is_available()` is false, although this build is for ROCm");
     } else {
         judge_proof(task_of(facts->torch.run, "compute"), "PyTorch's matrix product on the GPU", result);
     }

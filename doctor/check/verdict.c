@@ -39,12 +39,14 @@ static bool passed(struct results results, const char *id)
     return any;
 }
 
-/* The frameworks come last, so if one is the first to fail, all beneath it is sound. People suspect that first. */
+/* The frameworks come last, so if one is the first to fail, all beneath it is sound. People suspect that
+ * first. */
 static struct verdict blame_failure(const char *status, const struct result *failure, struct results results)
 {
     struct verdict verdict = blame(status, EXIT_FAULT, failure);
     const bool torch = passed(results, "torch.run");
-    if ((first_with(results, STATUS_FAIL)->check->flags & ON_PYTHON) && (torch || passed(results, "kernel.matmul")))
+    if ((first_with(results, STATUS_FAIL)->check->flags & ON_PYTHON) &&
+        (torch || passed(results, "kernel.matmul")))
         verdict.summary = format("%s. The GPU and ROCm are fine: %s", verdict.summary,
                                  torch ? "PyTorch computes on them" : "kernels ran correctly");
     return verdict;
@@ -66,7 +68,8 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
     if (!proven)
         return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
-    const char *mind = format("%s%s", passed(results, "jax.run") ? ". JAX uses the GPU" : "", first_warning(results));
+    const char *mind =
+        format("%s%s", passed(results, "jax.run") ? ". JAX uses the GPU" : "", first_warning(results));
     if (unofficial)
         return (struct verdict){"unofficial", EXIT_FINE, format("%s, but %s%s", ran, unofficial, mind)};
     return (struct verdict){

@@ -87,7 +87,8 @@ static void conclude(struct engine *engine, const struct check *check, const str
     if (found->blocked_by)
         skip(result, "%s", found->summary);
     else
-        skip(result, "not run: %s %s", found->check->id, found->status == STATUS_SKIP ? "was skipped" : "failed");
+        skip(result, "not run: %s %s", found->check->id,
+             found->status == STATUS_SKIP ? "was skipped" : "failed");
 }
 
 static void gather_once(struct engine *engine, const struct probe *probe, struct wanted gpus)

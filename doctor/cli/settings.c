@@ -63,7 +63,8 @@ static const char *read_python(const char *text, struct settings *settings)
 {
     const struct python python = find_python(text);
     if (!python.prefix)
-        return format("--python takes an interpreter, or the folder of an environment, and '%s' is neither", text);
+        return format("--python takes an interpreter, or the folder of an environment, and '%s' is neither",
+                      text);
     settings->python = text_or(python.interpreter, python.prefix);
     python_activate(&python);
     return NULL;

@@ -37,11 +37,14 @@ static const char *read_platform(const struct options *options, struct platform 
     if (options->python_version)
         return read_python_version(options->python_version, platform)
                    ? NULL
-                   : format("--python-version takes a version such as 3.12, not '%s'", options->python_version);
+                   : format("--python-version takes a version such as 3.12, not '%s'",
+                            options->python_version);
     const struct python python = find_python(NULL);
     platform->python = python.version;
     platform->free_threaded = python.free_threaded;
-    return python.version.count >= 2 ? NULL : "no Python is active: say which the wheels are for with --python-version";
+    return python.version.count >= 2
+               ? NULL
+               : "no Python is active: say which the wheels are for with --python-version";
 }
 
 static const char *read_requirements(struct texts operands, struct requirements *wanted)
@@ -53,7 +56,8 @@ static const char *read_requirements(struct texts operands, struct requirements 
             return format("'%s' is not a requirement such as 'jax[rocm]==0.7.1': %s", operands.items[i],
                           text_or(problem, "put that wheel into the folder, and name its project"));
     }
-    return wanted->count ? NULL : "REQUIREMENT is missing: name what is to be installed, such as 'jax[rocm]==0.7.1'";
+    return wanted->count ? NULL
+                         : "REQUIREMENT is missing: name what is to be installed, such as 'jax[rocm]==0.7.1'";
 }
 
 static const char *read_audit(const struct options *options, struct audit *audit)
@@ -79,13 +83,14 @@ static json_t *audit_json(const struct audit *audit)
 {
     json_t *wheels = json_array();
     EACH (wheel, audit->solution.chosen)
-        json_array_append_new(wheels, json_pack("{so so so sb}", "name", json_text((*wheel)->name.project), "version",
-                                                json_text(pep440_text(&(*wheel)->name.version)), "file",
-                                                json_text((*wheel)->link.file), "from_index", (*wheel)->remote));
+        json_array_append_new(wheels,
+                              json_pack("{so so so sb}", "name", json_text((*wheel)->name.project), "version",
+                                        json_text(pep440_text(&(*wheel)->name.version)), "file",
+                                        json_text((*wheel)->link.file), "from_index", (*wheel)->remote));
     const struct platform *platform = &audit->house.platform;
     return json_pack("{so so so so so}", "python", json_text(version_text(platform->python)), "glibc",
-                     json_text(version_text(platform->glibc)), "checks", results_json(audit->results), "wheels", wheels,
-                     "install", json_text(audit->install));
+                     json_text(version_text(platform->glibc)), "checks", results_json(audit->results),
+                     "wheels", wheels, "install", json_text(audit->install));
 }
 
 static void print_audit(const struct audit *audit, bool verbose, int status)
@@ -129,14 +134,17 @@ const struct command WHEELS_COMMAND = {
     .summary = "Audit a folder of wheels before it is installed",
     .options =
         (const struct option_spec[]){
-            OPTION("index", indexes, "URL", "a simple index to take more wheels from; may be repeated", .repeats = true),
-            OPTION("python-version", python_version, "V", "the Python that they are for; the default is the active one"),
+            OPTION("index", indexes, "URL", "a simple index to take more wheels from; may be repeated",
+                   .repeats = true),
+            OPTION("python-version", python_version, "V",
+                   "the Python that they are for; the default is the active one"),
             OPTION("glibc", glibc, "V", "the C library that they are for; the default is this machine's"),
             OPTION("rocm", rocm, "DIR", "check that this ROCm has what their libraries need"),
             OPTION("gfx", gfx, "TARGET", "check that their GPU code can run on this GPU"),
             OPTION("verbose", verbose, NULL, "show the evidence", 'v'),
             {0},
         },
-    .epilogue = "Exit status: 0 nothing failed; 1 something failed; 2 an index could not be read, or a wrong call.",
+    .epilogue =
+        "Exit status: 0 nothing failed; 1 something failed; 2 an index could not be read, or a wrong call.",
     .run = run,
 };

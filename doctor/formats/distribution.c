@@ -13,12 +13,9 @@ bool wheel_name_parse(const char *file, struct wheel_name *name)
     if (parts.count != 5 && (parts.count != 6 || !isdigit((unsigned char)*parts.items[2])))
         return false;
     const char **tags = parts.items + parts.count - 3;
-    *name = (struct wheel_name){project_name(parts.items[0]),
-                                pep440_parse(parts.items[1]),
-                                parts.count == 6 ? parts.items[2] : "",
-                                text_lower(tags[0]),
-                                text_lower(tags[1]),
-                                text_lower(tags[2])};
+    *name = (struct wheel_name){
+        project_name(parts.items[0]), pep440_parse(parts.items[1]), parts.count == 6 ? parts.items[2] : "",
+        text_lower(tags[0]),          text_lower(tags[1]),          text_lower(tags[2])};
     /* A browser names a second download "NAME (1).whl". */
     return *name->project && name->version.release.count && !strpbrk(name->platforms, " ()");
 }
@@ -36,8 +33,10 @@ static uint64_t platform_rank(const char *tag, const struct platform *platform)
         if (!text_starts(tag, aliases[i][0]))
             continue;
         char *rest = NULL;
-        const uint64_t minor = strtoull(format("%s%s", aliases[i][1], tag + strlen(aliases[i][0])), &rest, 10);
-        if (minor >= 5 && minor <= platform->glibc.part[1] && *rest == '_' && text_is(rest + 1, platform->machine))
+        const uint64_t minor =
+            strtoull(format("%s%s", aliases[i][1], tag + strlen(aliases[i][0])), &rest, 10);
+        if (minor >= 5 && minor <= platform->glibc.part[1] && *rest == '_' &&
+            text_is(rest + 1, platform->machine))
             return (2 * minor) + !*aliases[i][1];
     }
     return 0;
@@ -60,8 +59,8 @@ static uint64_t python_rank(const char *python, const char *abi, const struct pl
         return (2 * (uint64_t)target[1]) + 1;
     uint64_t minor = 0;
     const char *major = format("%s%u", stable ? "cp" : "py", target[0]);
-    if (!(stable || none) || !text_starts(python, major) || !text_number(python + strlen(major), 10, &minor) ||
-        minor > target[1])
+    if (!(stable || none) || !text_starts(python, major) ||
+        !text_number(python + strlen(major), 10, &minor) || minor > target[1])
         return 0;
     return stable ? (minor >= 2) * (500 + minor) : (2 * minor) + 2;
 }
@@ -79,7 +78,8 @@ uint64_t wheel_rank(const struct wheel_name *name, const struct platform *platfo
     uint64_t which = 0;
     EACH (python, pythons)
         EACH (abi, abis) {
-            const uint64_t rank = where > 1 || text_is(*abi, "none") ? python_rank(*python, *abi, platform) : 0;
+            const uint64_t rank =
+                where > 1 || text_is(*abi, "none") ? python_rank(*python, *abi, platform) : 0;
             which = rank > which ? rank : which;
         }
     return where && which ? ((uint64_t)(where > 1) << 60) | (which << 40) | where : 0;

@@ -72,7 +72,8 @@ static bool compare(const char *left, const char *relation, const char *right)
         return text_has(right, left) == text_is(relation, "in");
     struct specifier specifier = {0};
     const struct pep440 version = pep440_parse(left);
-    if (version.release.count && !strchr(right, ',') && specifier_parse(format("%s%s", relation, right), &specifier))
+    if (version.release.count && !strchr(right, ',') &&
+        specifier_parse(format("%s%s", relation, right), &specifier))
         return specifier_allows(specifier, &version);
     const int order = strcmp(left, right);
     if (order == 0)

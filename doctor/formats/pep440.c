@@ -84,7 +84,8 @@ const char *pep440_text(const struct pep440 *version)
     return format("%s%s%s%s%s%s%s%s%s%s", text_is(version->epoch, "0") ? "" : format("%s!", version->epoch),
                   texts_join(version->release, "."), text_or(version->phase, ""), text_or(version->pre, ""),
                   version->post ? ".post" : "", text_or(version->post, ""), version->dev ? ".dev" : "",
-                  text_or(version->dev, ""), version->local.count ? "+" : "", texts_join(version->local, "."));
+                  text_or(version->dev, ""), version->local.count ? "+" : "",
+                  texts_join(version->local, "."));
 }
 
 /* An absent number is less than any. */
@@ -110,7 +111,8 @@ static int compare_first_parts(const struct pep440 *a, const struct pep440 *b, s
 
 static int compare_releases(const struct pep440 *a, const struct pep440 *b)
 {
-    return compare_first_parts(a, b, a->release.count > b->release.count ? a->release.count : b->release.count);
+    return compare_first_parts(a, b,
+                               a->release.count > b->release.count ? a->release.count : b->release.count);
 }
 
 /* 1.dev0 < 1a0 < 1b0 < 1rc0 < 1 */
@@ -123,9 +125,12 @@ static int phase_rank(const struct pep440 *version)
 
 static int compare_public(const struct pep440 *a, const struct pep440 *b)
 {
-    const int orders[] = {compare_releases(a, b),          phase_rank(a) - phase_rank(b),
-                          compare_numbers(a->pre, b->pre), compare_numbers(a->post, b->post),
-                          !a->dev - !b->dev,               compare_numbers(a->dev, b->dev)};
+    const int orders[] = {compare_releases(a, b),
+                          phase_rank(a) - phase_rank(b),
+                          compare_numbers(a->pre, b->pre),
+                          compare_numbers(a->post, b->post),
+                          !a->dev - !b->dev,
+                          compare_numbers(a->dev, b->dev)};
     for (size_t i = 0; i < LENGTH(orders); i++)
         if (orders[i])
             return orders[i];

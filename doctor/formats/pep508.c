@@ -29,7 +29,8 @@ static const char *take_name(const char **at)
     while (isalnum((unsigned char)start[length]) || (length && start[length] && strchr("-_.", start[length])))
         length++;
     *at = skip_space(start + length);
-    return length && isalnum((unsigned char)start[length - 1]) ? project_name(text_copy(start, length)) : NULL;
+    return length && isalnum((unsigned char)start[length - 1]) ? project_name(text_copy(start, length))
+                                                               : NULL;
 }
 
 static bool take_extras(const char **at, struct texts *extras)
@@ -88,5 +89,6 @@ const char *requirement_text(const struct requirement *requirement)
 {
     return format("%s%s%s", requirement->name,
                   requirement->extras.count ? format("[%s]", texts_join(requirement->extras, ",")) : "",
-                  requirement->url ? format(" @ %s", requirement->url) : specifier_text(requirement->specifier));
+                  requirement->url ? format(" @ %s", requirement->url)
+                                   : specifier_text(requirement->specifier));
 }

@@ -12,7 +12,7 @@ struct platform {
 };
 
 struct requirement {
-    const char *name;    /* normalised, as are the extras */
+    const char *name; /* normalised, as are the extras */
     struct texts extras;
     struct specifier specifier;
     const char *url, *marker;

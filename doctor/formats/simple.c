@@ -15,7 +15,8 @@ static const char *without_percent_codes(const char *text)
     char *end = plain;
     for (; *text; text++) {
         uint64_t code = 0;
-        const bool coded = *text == '%' && text[1] && text[2] && text_number(text_copy(text + 1, 2), 16, &code);
+        const bool coded =
+            *text == '%' && text[1] && text[2] && text_number(text_copy(text + 1, 2), 16, &code);
         *end++ = (char)(coded ? code : (uint64_t)*text);
         text += coded ? 2 : 0;
     }
@@ -84,8 +85,9 @@ static const char *read_attributes(const char *at, struct link *link)
         else if (text_is(name, "data-requires-python"))
             link->requires_python = value;
         link->yanked |= text_is(name, "data-yanked");
-        link->has_metadata |= (text_is(name, "data-core-metadata") || text_is(name, "data-dist-info-metadata")) &&
-                              !text_is(value, "false");
+        link->has_metadata |=
+            (text_is(name, "data-core-metadata") || text_is(name, "data-dist-info-metadata")) &&
+            !text_is(value, "false");
     }
     return at;
 }

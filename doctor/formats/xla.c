@@ -8,8 +8,8 @@ static bool read_at_address(const struct elf *elf, uint64_t address, void *bytes
 {
     for (size_t i = 0; i < elf->section_count; i++) {
         const Elf64_Shdr *section = &elf->sections[i];
-        if ((section->sh_flags & SHF_ALLOC) && section->sh_type != SHT_NOBITS && address >= section->sh_addr &&
-            address - section->sh_addr < section->sh_size)
+        if ((section->sh_flags & SHF_ALLOC) && section->sh_type != SHT_NOBITS &&
+            address >= section->sh_addr && address - section->sh_addr < section->sh_size)
             return source_read(elf->file, section->sh_offset + (address - section->sh_addr), bytes, size);
     }
     return false;
@@ -19,7 +19,8 @@ static bool read_at_address(const struct elf *elf, uint64_t address, void *bytes
 static const char *target_at(const struct elf *elf, const Elf64_Rela *pointer)
 {
     char text[sizeof "gfx1100"] = "";
-    if (!read_at_address(elf, (uint64_t)pointer->r_addend, text, sizeof text) || !memchr(text, '\0', sizeof text))
+    if (!read_at_address(elf, (uint64_t)pointer->r_addend, text, sizeof text) ||
+        !memchr(text, '\0', sizeof text))
         return NULL;
     return text_starts(text, "gfx") && gfx_version(text).count ? format("%s", text) : NULL;
 }
@@ -34,7 +35,8 @@ static bool adjacent(const Elf64_Rela *first, const Elf64_Rela *second)
 struct texts xla_accepted_targets(const struct elf *elf)
 {
     struct source table;
-    const Elf64_Rela *pointers = elf_section(elf, ".rela.dyn", &table) ? source_load(table, 0, table.size) : NULL;
+    const Elf64_Rela *pointers =
+        elf_section(elf, ".rela.dyn", &table) ? source_load(table, 0, table.size) : NULL;
     const size_t count = pointers ? table.size / sizeof *pointers : 0;
     struct texts found = {0};
     struct texts run = {0};
@@ -61,11 +63,11 @@ struct xla_traits xla_traits(const struct elf *elf)
     struct source strings;
     if (!elf_section(elf, ".rodata", &strings))
         return (struct xla_traits){0};
-    return (struct xla_traits){
-        .has_miopen = source_find_string(strings, "Unable to register MIOpen factory"),
-        .runs_linker = source_find_string(strings, "unable to find ld.lld") &&
-                       !source_find_string(strings, "ld.lld (in-process)"),
-        .reads_bitcode = source_find_string(strings, "bitcode module not found") &&
-                         !source_find_string(strings, "xla_gpu_use_embeded_device_lib"),
-        .rocm_root = source_find_string(strings, "/opt/rocm")};
+    return (struct xla_traits){.has_miopen = source_find_string(strings, "Unable to register MIOpen factory"),
+                               .runs_linker = source_find_string(strings, "unable to find ld.lld") &&
+                                              !source_find_string(strings, "ld.lld (in-process)"),
+                               .reads_bitcode =
+                                   source_find_string(strings, "bitcode module not found") &&
+                                   !source_find_string(strings, "xla_gpu_use_embeded_device_lib"),
+                               .rocm_root = source_find_string(strings, "/opt/rocm")};
 }

@@ -8,9 +8,9 @@
 struct texts xla_accepted_targets(const struct elf *elf);
 
 struct xla_traits {
-    bool has_miopen;      /* the code that registers MIOpen as the DNN plugin */
-    bool runs_linker;     /* it has no lld inside */
-    bool reads_bitcode;   /* it has no device libraries inside */
+    bool has_miopen;       /* the code that registers MIOpen as the DNN plugin */
+    bool runs_linker;      /* it has no lld inside */
+    bool reads_bitcode;    /* it has no device libraries inside */
     const char *rocm_root; /* its default for ROCM_PATH, or NULL */
 };
 

@@ -26,8 +26,8 @@ struct gap {
 struct closure {
     struct dependencies LIST(struct dependency) files;
     struct gaps LIST(struct gap) gaps;
-    const char *first_folder; /* what the children have before LD_LIBRARY_PATH, or NULL */
-    const char *only_rocm;    /* a prefix outside which ROCm's libraries do not count, or NULL */
+    const char *first_folder;  /* what the children have before LD_LIBRARY_PATH, or NULL */
+    const char *only_rocm;     /* a prefix outside which ROCm's libraries do not count, or NULL */
     struct dependency program; /* whose RPATH serves every library, where it is not the doctor */
 };
 

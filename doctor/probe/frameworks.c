@@ -7,7 +7,8 @@
 
 static const struct sys HERE = {0};
 
-struct order *order_python_job(struct orders *orders, const struct facts *facts, const char *mode, struct texts arguments)
+struct order *order_python_job(struct orders *orders, const struct facts *facts, const char *mode,
+                               struct texts arguments)
 {
     json_t *subject = json_pack("[ss]", facts->python.interpreter, mode);
     EACH (argument, arguments)
@@ -17,12 +18,14 @@ struct order *order_python_job(struct orders *orders, const struct facts *facts,
                                   : order_xla_job(orders, facts, "python", json_line(subject));
 }
 
-struct order *order_xla_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject)
+struct order *order_xla_job(struct orders *orders, const struct facts *facts, const char *verb,
+                            const char *subject)
 {
     struct order *order = order_rocm_job(orders, facts, verb, subject);
     order->patience = LIBRARY_PATIENCE;
     if (facts->settings.rocm)
-        texts_add(&order->variables, format("ROCM_PATH=%s", text_or(facts->rocm.prefix, facts->settings.rocm)));
+        texts_add(&order->variables,
+                  format("ROCM_PATH=%s", text_or(facts->rocm.prefix, facts->settings.rocm)));
     /* Old builds give their reason for refusing a GPU only as INFO. */
     const struct texts always = text_words("TF_CPP_MIN_LOG_LEVEL=0 XLA_PYTHON_CLIENT_PREALLOCATE=false "
                                            "JAX_ENABLE_COMPILATION_CACHE=false");
@@ -68,17 +71,19 @@ static void find_jax(const struct python *python, struct jax *jax)
     static const char *const finders[] = {PLUGIN_FINDERS};
     for (size_t i = 0; i < LENGTH(finders); i++) {
         const char *source = text_of(python, finders[i]);
-        jax->plugin_finder = source ? format("%s%s", text_or(jax->plugin_finder, ""), source) : jax->plugin_finder;
+        jax->plugin_finder =
+            source ? format("%s%s", text_or(jax->plugin_finder, ""), source) : jax->plugin_finder;
     }
-    jax->xla = text_or(python_file(python, "jax_plugins/xla_rocm*/xla_rocm_plugin.so"), plugin_named_by_variable());
+    jax->xla =
+        text_or(python_file(python, "jax_plugins/xla_rocm*/xla_rocm_plugin.so"), plugin_named_by_variable());
     EACH (package, python->packages)
         jax->built_in |= !jax->xla && text_is(package->name, "jaxlib") &&
                          version_within(version_parse(package->version, NULL), "0.1-0.4.30") &&
                          (text_has(package->version, "rocm") || python_file(python, "jaxlib/rocm/*.so"));
     if (jax->built_in)
         jax->xla = python_file(python, "jaxlib/xla_extension.so");
-    const struct texts names =
-        text_words("JAX_PLATFORMS JAX_PLATFORM_NAME JAX_XLA_BACKEND JAX_DEFAULT_DEVICE JAX_ROCM_VISIBLE_DEVICES XLA_FLAGS");
+    const struct texts names = text_words("JAX_PLATFORMS JAX_PLATFORM_NAME JAX_XLA_BACKEND "
+                                          "JAX_DEFAULT_DEVICE JAX_ROCM_VISIBLE_DEVICES XLA_FLAGS");
     EACH (name, names)
         if (getenv(*name))
             *APPEND(jax->variables) = (struct setting){*name, getenv(*name)};
@@ -88,7 +93,8 @@ static void find_jax(const struct python *python, struct jax *jax)
 /* From a line such as "hip: Optional[str] = '6.4.4'". */
 static const char *torch_build(const char *source, const char *name)
 {
-    const char *line = text_or(text_field(source, format("%s:", name)), text_field(source, format("%s ", name)));
+    const char *line =
+        text_or(text_field(source, format("%s:", name)), text_field(source, format("%s ", name)));
     const char *quote = line ? strpbrk(line, "'\"") : NULL;
     return quote ? text_copy(quote + 1, strcspn(quote + 1, "'\"")) : NULL;
 }
@@ -109,7 +115,8 @@ static void gather_torch(const struct request *request)
 {
     struct orders orders = {0};
     if (request->facts->python.interpreter)
-        request->facts->torch.run = order_python_job(&orders, request->facts, "torch", (struct texts){0})->job;
+        request->facts->torch.run =
+            order_python_job(&orders, request->facts, "torch", (struct texts){0})->job;
     jobs_run(orders, request->deadline);
 }
 

@@ -31,7 +31,8 @@ enum {
 /* The variables that pip honours, since that is how people tell it of their site's authority. */
 static void trust_as_pip_does(void)
 {
-    static const char *const variables[] = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "PIP_CERT"};
+    static const char *const variables[] = {"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE",
+                                            "PIP_CERT"};
     for (size_t i = 0; i < LENGTH(variables); i++)
         if (text_or(getenv(variables[i]), NULL))
             SET(CAINFO, getenv(variables[i]));
@@ -122,7 +123,9 @@ const char *http_text(struct transfer *transfer, const char **text)
     if (transfer->fd < 0)
         return "there is no writable temporary folder";
     const char *problem = http_transfer(transfer);
-    *text = problem ? NULL : source_load((struct source){transfer->fd, 0, transfer->received}, 0, transfer->received);
+    *text = problem
+                ? NULL
+                : source_load((struct source){transfer->fd, 0, transfer->received}, 0, transfer->received);
     close(transfer->fd);
     return problem || *text ? problem : "it is larger than 64 MiB";
 }

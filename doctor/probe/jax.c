@@ -65,30 +65,34 @@ static void try_place(struct tool *tool, const char *folder, const char *file)
     tool->found = access(tool->path, R_OK) == 0;
 }
 
-/* As XLA's amdgpu_backend.cc and rocm_rocdl_path.cc look for them. A ROCm inside site-packages is shown to XLA by
- * the plugin's Python. */
+/* As XLA's amdgpu_backend.cc and rocm_rocdl_path.cc look for them. A ROCm inside site-packages is shown to
+ * XLA by the plugin's Python. */
 static void find_toolchain(struct facts *facts)
 {
     struct jax *jax = &facts->jax;
     const char *llvm = getenv("LLVM_PATH");
     const char *bitcode = getenv("HIP_DEVICE_LIB_PATH");
-    const char *named = facts->settings.rocm ? text_or(facts->rocm.prefix, facts->settings.rocm) : getenv("ROCM_PATH");
+    const char *named =
+        facts->settings.rocm ? text_or(facts->rocm.prefix, facts->settings.rocm) : getenv("ROCM_PATH");
     const char *root = named ? named : text_or(jax->traits.rocm_root, "/opt/rocm");
     const bool own_rocm = python_file(&facts->python, "rocm/lib/llvm");
     const char *prefix = text_or(facts->rocm.prefix, root);
 
     jax->linker = (struct tool){jax->traits.runs_linker && !own_rocm, .variable = llvm ? "LLVM_PATH" : NULL};
     try_place(&jax->linker, llvm ? llvm : format("%s/llvm", root), "bin/ld.lld");
-    const char *linker = text_or(glob_first(prefix, "llvm/bin/ld.lld"), glob_first(prefix, "lib/llvm*/bin/ld.lld"));
+    const char *linker =
+        text_or(glob_first(prefix, "llvm/bin/ld.lld"), glob_first(prefix, "lib/llvm*/bin/ld.lld"));
     jax->linker.elsewhere = linker ? path_folder(path_folder(linker)) : NULL;
 
-    jax->bitcode = (struct tool){jax->traits.reads_bitcode && !own_rocm, .variable = bitcode ? "HIP_DEVICE_LIB_PATH" : NULL};
+    jax->bitcode = (struct tool){jax->traits.reads_bitcode && !own_rocm,
+                                 .variable = bitcode ? "HIP_DEVICE_LIB_PATH" : NULL};
     try_place(&jax->bitcode, bitcode ? bitcode : format("%s/amdgcn/bitcode", root), "ocml.bc");
     static const char *const places[] = {"amdgcn/bitcode/ocml.bc", "lib/*/amdgcn/bitcode/ocml.bc",
                                          "lib*/llvm*/lib/clang/*/amdgcn/bitcode/ocml.bc",
                                          "lib*/llvm*/lib/clang/*/lib/amdgcn/bitcode/ocml.bc"};
     for (size_t i = 0; i < LENGTH(places) && !jax->bitcode.elsewhere; i++)
-        jax->bitcode.elsewhere = glob_first(prefix, places[i]) ? path_folder(glob_first(prefix, places[i])) : NULL;
+        jax->bitcode.elsewhere =
+            glob_first(prefix, places[i]) ? path_folder(glob_first(prefix, places[i])) : NULL;
 }
 
 static void gather_files(const struct request *request)
@@ -126,7 +130,8 @@ static void gather_runs(const struct request *request)
         return;
     if (!jax->built_in)
         jax->pjrt = order_xla_job(&orders, request->facts, "pjrt", pjrt_subject(jax))->job;
-    jax->run = order_python_job(&orders, request->facts, "jax", text_words("compute conv loop solver lstm"))->job;
+    jax->run =
+        order_python_job(&orders, request->facts, "jax", text_words("compute conv loop solver lstm"))->job;
     jobs_run(orders, request->deadline);
 
     /* If a loop that crashed works without command buffers, they are the cause. */
@@ -134,7 +139,8 @@ static void gather_runs(const struct request *request)
         return;
     struct orders again = {0};
     struct order *order = order_python_job(&again, request->facts, "jax", text_words("loop"));
-    texts_add(&order->variables, format("XLA_FLAGS=%s --xla_gpu_enable_command_buffer=", text_or(getenv("XLA_FLAGS"), "")));
+    texts_add(&order->variables,
+              format("XLA_FLAGS=%s --xla_gpu_enable_command_buffer=", text_or(getenv("XLA_FLAGS"), "")));
     jax->without_command_buffers = order->job;
     jobs_run(again, probe_deadline(request->run_deadline, 50));
 }

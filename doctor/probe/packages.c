@@ -29,7 +29,7 @@ static void add_package(struct python *python, const char *site, const char *fol
 
 void python_read_packages(struct python *python)
 {
-    static const char *const patterns[] = {"jax[-.]*-info",       "jaxlib[-.]*-info", "jax[-_]rocm*-info",
+    static const char *const patterns[] = {"jax[-.]*-info", "jaxlib[-.]*-info", "jax[-_]rocm*-info",
                                            "jax[-_]cuda*-info", "torch[-.]*-info"};
     python->packages = python->shadowed = (struct packages){0};
     EACH (site, python->sites)

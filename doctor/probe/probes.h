@@ -37,8 +37,10 @@ double probe_deadline(double run_deadline, unsigned share);
 struct order *order_rocm_job(struct orders *orders, const struct facts *facts, const char *verb,
                              const char *subject);
 /* The same, set up for XLA; and in the user's Python, with a mode of worker/frameworks.py. */
-struct order *order_xla_job(struct orders *orders, const struct facts *facts, const char *verb, const char *subject);
-struct order *order_python_job(struct orders *orders, const struct facts *facts, const char *mode, struct texts arguments);
+struct order *order_xla_job(struct orders *orders, const struct facts *facts, const char *verb,
+                            const char *subject);
+struct order *order_python_job(struct orders *orders, const struct facts *facts, const char *mode,
+                               struct texts arguments);
 /* Runs one job on that ROCm. */
 const struct job *run_rocm_job(const struct request *request, const char *verb, const char *subject);
 

@@ -35,7 +35,8 @@ static const char *behind_shim(const char *shim)
     if (!text_is(path_base(path_folder(shim)), "shims") || !glob_first(root, "versions"))
         return shim;
     const char *names = text_or(getenv("PYENV_VERSION"), NULL);
-    for (const char *folder = path_real("."); !names && *folder == '/' && folder[1]; folder = path_folder(folder))
+    for (const char *folder = path_real("."); !names && *folder == '/' && folder[1];
+         folder = path_folder(folder))
         names = sys_read(&HERE, format("%s/.python-version", folder));
     names = text_or(names, text_or(sys_read(&HERE, format("%s/version", root)), ""));
     const char *name = text_copy(names, strcspn(names, ": \t\r\n"));
@@ -155,7 +156,8 @@ static void find_sites(struct python *python, const char *configuration)
     if (configuration && !text_is(text_lower(setting(configuration, "include-system-site-packages")), "true"))
         return;
     if (!text_or(getenv("PYTHONNOUSERSITE"), NULL))
-        add_sites_under(python, text_or(getenv("PYTHONUSERBASE"), format("%s/.local", text_or(getenv("HOME"), ""))));
+        add_sites_under(python,
+                        text_or(getenv("PYTHONUSERBASE"), format("%s/.local", text_or(getenv("HOME"), ""))));
     const char *home = setting(configuration, "home");
     add_sites_under(python, home ? path_folder(home) : python->prefix);
 }
@@ -173,7 +175,8 @@ struct python find_python(const char *named)
         /* A venv's interpreter is a link, which must not be followed. */
         python.interpreter = format("%s/%s", path_real(path_folder(path)), path_base(path));
         python.interpreter = text_or(behind_shim(python.interpreter), python.interpreter);
-        python.prefix = text_or(venv_of(python.interpreter), path_folder(path_folder(path_real(python.interpreter))));
+        python.prefix =
+            text_or(venv_of(python.interpreter), path_folder(path_folder(path_real(python.interpreter))));
     } else {
         return python;
     }

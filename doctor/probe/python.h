@@ -8,7 +8,8 @@ struct package {
     const char *name; /* normalised */
     const char *version;
     const char *site; /* the folder that it is installed in, or NULL */
-    struct texts requires;
+    struct texts
+        requires;
 };
 struct packages LIST(struct package);
 

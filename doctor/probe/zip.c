@@ -72,7 +72,8 @@ static bool load_block(struct zip *zip, uint64_t block)
     if (zip->fetched && !zip->fetched[block] && !zip->network_problem)
         zip->network_problem = fetch(zip, block, BLOCKS_AHEAD);
     const uint64_t left = zip->file.size - (block * BLOCK);
-    if (zip->network_problem || !source_read(zip->file, block * BLOCK, cache.bytes, left < BLOCK ? left : BLOCK))
+    if (zip->network_problem ||
+        !source_read(zip->file, block * BLOCK, cache.bytes, left < BLOCK ? left : BLOCK))
         return false;
     cache.owner = zip;
     cache.block = block;
@@ -166,7 +167,8 @@ const char *zip_next(struct zip *zip)
     zip->status = zip->begun ? unzGoToNextFile(zip->archive) : unzGoToFirstFile(zip->archive);
     zip->begun = true;
     if (zip->status == UNZ_OK)
-        zip->status = unzGetCurrentFileInfo64(zip->archive, NULL, member_name, sizeof member_name, NULL, 0, NULL, 0);
+        zip->status =
+            unzGetCurrentFileInfo64(zip->archive, NULL, member_name, sizeof member_name, NULL, 0, NULL, 0);
     return zip->status == UNZ_OK ? member_name : NULL;
 }
 
@@ -192,7 +194,8 @@ const char *zip_read(struct zip *zip, const char **text)
     const bool read = unzOpenCurrentFile(zip->archive) == UNZ_OK &&
                       unzReadCurrentFile(zip->archive, bytes, (unsigned)about.uncompressed_size) ==
                           (int)about.uncompressed_size;
-    return unzCloseCurrentFile(zip->archive) == UNZ_OK && read ? NULL : text_or(zip->network_problem, BAD_DATA);
+    return unzCloseCurrentFile(zip->archive) == UNZ_OK && read ? NULL
+                                                               : text_or(zip->network_problem, BAD_DATA);
 }
 
 const char *zip_unpack(struct zip *zip, bool (*wanted)(const char *name, const char *start, size_t length),

@@ -52,13 +52,13 @@ static json_t *cause_json(const struct result *result)
 
 static json_t *result_json(const struct result *result)
 {
-    return json_pack(
-        "{ss ss ss so so so so so so so}", "id", result->check->id, "status", status_name(result->status),
-        "scope", scope_name(result_scope(result)), "device",
-        result->gpu ? json_integer((json_int_t)result->gpu->index) : json_null(), "summary",
-        json_text(result->summary), "cause", cause_json(result), "evidence", json_texts(result->evidence),
-        "fix", fix_json(result->fix), "blocked_by", json_text(result->blocked_by), "seconds",
-        result->seconds > 0 ? seconds_json(result->seconds) : json_null());
+    return json_pack("{ss ss ss so so so so so so so}", "id", result->check->id, "status",
+                     status_name(result->status), "scope", scope_name(result_scope(result)), "device",
+                     result->gpu ? json_integer((json_int_t)result->gpu->index) : json_null(), "summary",
+                     json_text(result->summary), "cause", cause_json(result), "evidence",
+                     json_texts(result->evidence), "fix", fix_json(result->fix), "blocked_by",
+                     json_text(result->blocked_by), "seconds",
+                     result->seconds > 0 ? seconds_json(result->seconds) : json_null());
 }
 
 json_t *results_json(struct results results)
@@ -75,10 +75,12 @@ static json_t *python_json(const struct python *python)
         return json_null();
     json_t *packages = json_array();
     EACH (package, python->packages)
-        json_array_append_new(packages, json_pack("{so so so}", "name", json_text(package->name), "version",
-                                                  json_text(package->version), "path", json_text(package->site)));
-    return json_pack("{so so ss so so}", "path", json_text(python->prefix), "interpreter", json_text(python->interpreter),
-                     "kind", python->kind, "version", json_text(version_text(python->version)), "packages", packages);
+        json_array_append_new(packages,
+                              json_pack("{so so so}", "name", json_text(package->name), "version",
+                                        json_text(package->version), "path", json_text(package->site)));
+    return json_pack("{so so ss so so}", "path", json_text(python->prefix), "interpreter",
+                     json_text(python->interpreter), "kind", python->kind, "version",
+                     json_text(version_text(python->version)), "packages", packages);
 }
 
 static json_t *rocm_json(const struct rocm *rocm)
@@ -104,12 +106,13 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
                              "situations", json_texts(situation_names(facts->process.situation)));
     json_t *driver = json_pack("{so so}", "version", json_text(version_text(facts->module.version)),
                                "kfd_version", json_text(version_text(facts->kfd.version)));
-    return json_pack("{ss so ss ss so s{ss so so} so so so so so so}", "tool_version", XLR_VERSION, "host", host,
-                     "source", facts->settings.sysroot ? "recording" : "live", "level",
+    return json_pack("{ss so ss ss so s{ss so so} so so so so so so}", "tool_version", XLR_VERSION, "host",
+                     host, "source", facts->settings.sysroot ? "recording" : "live", "level",
                      level_name(facts->settings.level), "seconds", seconds_json(diagnosis->seconds),
                      "verdict", "status", verdict->status, "cause", cause_json(verdict->culprit), "summary",
                      json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm),
-                     "installations", installations, "python", python_json(&facts->python), "gpus", gpus, "checks", results_json(diagnosis->results));
+                     "installations", installations, "python", python_json(&facts->python), "gpus", gpus,
+                     "checks", results_json(diagnosis->results));
 }
 
 void print_document(json_t *body)

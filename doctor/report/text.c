@@ -48,7 +48,8 @@ static void print_fix(const struct result *result)
 /* One GPU's fix stands for all. */
 static const char *fix_key(const struct result *result)
 {
-    return format("%s/%s %s", result->cause->id, text_or(result->variant, ""), result->gpu ? "" : texts_join(result->fix.commands, ";"));
+    return format("%s/%s %s", result->cause->id, text_or(result->variant, ""),
+                  result->gpu ? "" : texts_join(result->fix.commands, ";"));
 }
 
 void print_fixes(struct results results)

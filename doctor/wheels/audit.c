@@ -18,14 +18,14 @@ static void audit_files(struct audit *audit)
     EACH (project, audit->house.projects)
         EACH (wheel, (*project)->wheels)
             if ((*wheel)->damage)
-                fail(audit_result(audit, "wheels.files"), "wheel-corrupt", "%s: %s", url_shown((*wheel)->link.url),
-                     (*wheel)->damage);
+                fail(audit_result(audit, "wheels.files"), "wheel-corrupt", "%s: %s",
+                     url_shown((*wheel)->link.url), (*wheel)->damage);
     EACH (path, audit->house.misnamed)
         warn(audit_result(audit, "wheels.files"), "wheel-corrupt/name",
              "pip passes over %s: its name is not NAME-VERSION-PYTHON-ABI-PLATFORM.whl", *path);
     if (audit->results.count == before)
-        pass(audit_result(audit, "wheels.files"), "read %s in %s", text_count(audit->house.local.count, "wheel"),
-             audit->house.folder);
+        pass(audit_result(audit, "wheels.files"), "read %s in %s",
+             text_count(audit->house.local.count, "wheel"), audit->house.folder);
 }
 
 static void audit_jax(struct audit *audit)
@@ -102,7 +102,8 @@ static void judge_all(struct audit *audit)
 void audit_run(struct audit *audit)
 {
     judge_all(audit);
-    bool sound = audit->solution.chosen.count && !audit->solution.faulty.count && !audit->house.unreachable.count;
+    bool sound =
+        audit->solution.chosen.count && !audit->solution.faulty.count && !audit->house.unreachable.count;
     EACH (wheel, audit->solution.chosen)
         sound &= !(*wheel)->damage;
     audit->install = sound ? install_command(audit) : NULL;

@@ -28,7 +28,8 @@ static struct wheel *offer(struct house *house, struct link link, bool remote)
     if (!wheel_name_parse(link.file, &name)) {
         const char *dash = strrchr(link.file, '-');
         if (dash && fnmatch("*.tar.gz", link.file, 0) == 0)
-            find_project(house, project_name(text_copy(link.file, (size_t)(dash - link.file))))->has_source = true;
+            find_project(house, project_name(text_copy(link.file, (size_t)(dash - link.file))))->has_source =
+                true;
         return NULL;
     }
     struct wheel *wheel = NEW(struct wheel);
@@ -75,7 +76,8 @@ static void ask_index(struct house *house, const char *index, const char *name)
     if (problem && transfer.status != 404 && transfer.status != 403)
         texts_add(&house->unreachable, format("%s: %s", url_shown(transfer.url), problem));
     EACH (link, page.links) {
-        link->url = url_join(page.base ? url_join(transfer.final_url, page.base) : transfer.final_url, link->url);
+        link->url =
+            url_join(page.base ? url_join(transfer.final_url, page.base) : transfer.final_url, link->url);
         offer(house, *link, true);
     }
 }

@@ -1,5 +1,5 @@
-/* The wheels on offer: those in a folder, and on simple indexes. An index is asked only about the projects that
- * come up, and a wheel is opened only when it is tried. */
+/* The wheels on offer: those in a folder, and on simple indexes. An index is asked only about the projects
+ * that come up, and a wheel is opened only when it is tried. */
 #ifndef DOCTOR_WHEELS_HOUSE_H
 #define DOCTOR_WHEELS_HOUSE_H
 

@@ -38,7 +38,8 @@ static const char *examine_member(const char *name, struct source member, struct
 static struct contents examine_wheel(struct house *house, struct wheel *wheel)
 {
     struct contents contents = {wheel};
-    struct zip *zip = wheel->remote && text_is(wheel->name.platforms, "any") ? NULL : wheel_archive(house, wheel, true);
+    struct zip *zip =
+        wheel->remote && text_is(wheel->name.platforms, "any") ? NULL : wheel_archive(house, wheel, true);
     const char *problem = NULL;
     for (const char *name; zip && !problem && (name = zip_next(zip));) {
         struct source member;
@@ -54,7 +55,8 @@ static struct contents examine_wheel(struct house *house, struct wheel *wheel)
 }
 
 /* The wheels' libraries count as loaded, so that they find each other. */
-static struct gaps gaps_of(const struct audit *audit, struct all_contents all, const struct contents *contents)
+static struct gaps gaps_of(const struct audit *audit, struct all_contents all,
+                           const struct contents *contents)
 {
     struct closure closure = closure_for(&audit->facts);
     closure.only_rocm = audit->facts.rocm.prefix;
@@ -75,8 +77,9 @@ static struct gaps gaps_of(const struct audit *audit, struct all_contents all, c
 
 static void audit_libraries(struct audit *audit, struct all_contents all)
 {
-    const char *rocm = format("ROCm %s in %s", text_or(version_text(audit->facts.rocm.version), "of an unknown release"),
-                              audit->facts.rocm.prefix);
+    const char *rocm =
+        format("ROCm %s in %s", text_or(version_text(audit->facts.rocm.version), "of an unknown release"),
+               audit->facts.rocm.prefix);
     const size_t before = audit->results.count;
     size_t count = 0;
     EACH (contents, all) {
@@ -85,11 +88,14 @@ static void audit_libraries(struct audit *audit, struct all_contents all)
         if (!gaps.count)
             continue;
         struct result *result = audit_result(audit, "wheels.libraries");
-        explain_gaps(&audit->facts, format("with %s, %s", rocm, wheel_label(contents->wheel)), gaps, true, result);
+        explain_gaps(&audit->facts, format("with %s, %s", rocm, wheel_label(contents->wheel)), gaps, true,
+                     result);
         /* Nothing is installed that could be replaced. */
         result->variant = text_is(result->variant, "wheel") ? "wheelhouse" : result->variant;
     }
-    if (audit->results.count == before)
+    if (!count)
+        skip(audit_result(audit, "wheels.libraries"), "they hold no native library");
+    else if (audit->results.count == before)
         pass(audit_result(audit, "wheels.libraries"), "%s has all that their %s need", rocm,
              text_count(count, "native file"));
 }
@@ -109,7 +115,8 @@ static void audit_code(struct audit *audit, struct all_contents all)
                 units = file->units;
             }
         if (contents->accepted.count && !texts_have(contents->accepted, gfx_processor(audit->gfx))) {
-            refuse_target(gfx_processor(audit->gfx), label, contents->accepted, audit_result(audit, "wheels.code"));
+            refuse_target(gfx_processor(audit->gfx), label, contents->accepted,
+                          audit_result(audit, "wheels.code"));
         } else if (lacking.count) {
             struct result *result = audit_result(audit, "wheels.code");
             fail(result, "arch-not-compiled-in/wheel", "%s has no code for %s in %s. %s", label, audit->gfx,
@@ -119,7 +126,8 @@ static void audit_code(struct audit *audit, struct all_contents all)
         }
     }
     if (audit->results.count == before && count)
-        pass(audit_result(audit, "wheels.code"), "the GPU code in %s can run on %s", text_count(count, "file"), audit->gfx);
+        pass(audit_result(audit, "wheels.code"), "the GPU code in %s can run on %s",
+             text_count(count, "file"), audit->gfx);
     else if (audit->results.count == before)
         skip(audit_result(audit, "wheels.code"), "no library in them holds GPU code");
 }

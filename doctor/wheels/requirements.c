@@ -14,8 +14,8 @@ static const char *demand_text(const struct demand *demand)
     const char *needs = requirement_text(demand->requirement);
     if (!demand->from)
         return format("you ask for %s", needs);
-    return format("%s%s needs %s", wheel_label(demand->from), *demand->extra ? format(" [%s]", demand->extra) : "",
-                  needs);
+    return format("%s%s needs %s", wheel_label(demand->from),
+                  *demand->extra ? format(" [%s]", demand->extra) : "", needs);
 }
 
 static const char *demands_text(struct demands demands)
@@ -30,7 +30,8 @@ static const char *some_of(struct texts all)
 {
     if (all.count <= MOST_LISTED)
         return texts_join(all, ", ");
-    return format("%s and %zu more", texts_join((struct texts){all.items, MOST_LISTED}, ", "), all.count - MOST_LISTED);
+    return format("%s and %zu more", texts_join((struct texts){all.items, MOST_LISTED}, ", "),
+                  all.count - MOST_LISTED);
 }
 
 static bool all_allow(struct demands demands, const struct wheel *wheel)
@@ -48,22 +49,25 @@ static bool is_self_built(const struct wheel *wheel)
 }
 
 /* Why pip does not take a wheel whose version is right. Concludes. */
-static void explain_refusal(const struct audit *audit, const struct wheel *wheel, const char *asked, struct result *result)
+static void explain_refusal(const struct audit *audit, const struct wheel *wheel, const char *asked,
+                            struct result *result)
 {
     const struct platform *platform = &audit->house.platform;
     if (!wheel->rank)
-        fail(result, "wheel-unresolvable/platform", "%s, and %s is not for Python %u.%u on %s with glibc %s", asked,
-             wheel->link.file, platform->python.part[0], platform->python.part[1], platform->machine,
+        fail(result, "wheel-unresolvable/platform", "%s, and %s is not for Python %u.%u on %s with glibc %s",
+             asked, wheel->link.file, platform->python.part[0], platform->python.part[1], platform->machine,
              version_text(platform->glibc));
     else if (wheel->damage)
         skip(result, "%s, and its wheel is damaged", asked);
     else if (!wheel_admits_python(wheel, platform))
-        fail(result, "wheel-unresolvable/platform", "%s, and %s needs Python %s, not %s", asked, wheel_label(wheel),
-             text_or(wheel->metadata.requires_python, wheel->link.requires_python), version_text(platform->python));
+        fail(result, "wheel-unresolvable/platform", "%s, and %s needs Python %s, not %s", asked,
+             wheel_label(wheel), text_or(wheel->metadata.requires_python, wheel->link.requires_python),
+             version_text(platform->python));
     else if (wheel->link.yanked)
         fail(result, "wheel-unresolvable/pin", "%s, and %s is yanked", asked, wheel_label(wheel));
     else if (pep440_is_prerelease(&wheel->name.version))
-        fail(result, is_self_built(wheel) ? "jax-plugin-package-mismatch/selfbuilt" : "wheel-unresolvable/pin",
+        fail(result,
+             is_self_built(wheel) ? "jax-plugin-package-mismatch/selfbuilt" : "wheel-unresolvable/pin",
              "%s, and %s is a pre-release, which pip takes only when asked", asked, wheel_label(wheel));
     else
         fail(result, "wheel-unresolvable/version", "%s, and what %s needs conflicts with the rest", asked,
@@ -132,13 +136,14 @@ static const char *extra_fault(const struct audit *audit, const struct wheel *ja
     if (!text_starts(extra, "rocm"))
         return NULL;
     if (!texts_have(jax->metadata.extras, extra))
-        return format("%s has no extra '%s': pip would only warn, and install JAX for the CPU", wheel_label(jax), extra);
+        return format("%s has no extra '%s': pip would only warn, and install JAX for the CPU",
+                      wheel_label(jax), extra);
     EACH (demand, audit->solution.demands) {
         const char *name = (*demand)->requirement->name;
         if ((*demand)->from == jax && text_is((*demand)->extra, extra) && plugin_flavour(name) &&
             texts_have(audit->solution.faulty, name) && !solution_wheel(&audit->solution, name))
-            return format("jax[%s] %s asks for %s, of which there is no such wheel", extra, jax->metadata.version,
-                          requirement_text((*demand)->requirement));
+            return format("jax[%s] %s asks for %s, of which there is no such wheel", extra,
+                          jax->metadata.version, requirement_text((*demand)->requirement));
     }
     return NULL;
 }
@@ -186,8 +191,8 @@ static void note_what_is_left_out(struct audit *audit, const struct demand *dema
         if (fault)
             fail(result, "jax-plugin-package-mismatch/wheels", "%s", fault);
         else
-            warn(result, "wheel-left-out/extra", "%s, but %s has no extra '%s'", demand_text(demand), wheel_label(wheel),
-                 extra);
+            warn(result, "wheel-left-out/extra", "%s, but %s has no extra '%s'", demand_text(demand),
+                 wheel_label(wheel), extra);
     }
 }
 
@@ -205,12 +210,14 @@ static void note_if_unused(struct audit *audit, const struct wheel *wheel, struc
     texts_add(noted, name);
     const struct demands demands = solution_demands(&audit->solution, name);
     if (chosen && chosen->remote)
-        warn(audit_result(audit, ID), is_self_built(wheel) ? "jax-plugin-package-mismatch/selfbuilt" : "wheel-left-out",
+        warn(audit_result(audit, ID),
+             is_self_built(wheel) ? "jax-plugin-package-mismatch/selfbuilt" : "wheel-left-out",
              "pip would take %s from the index, and not your %s: %s", wheel_label(chosen), wheel->link.file,
              demands_text(demands));
     else if (!has_plugin && text_has(name, "-plugin") && solution_wheel(&audit->solution, "jax") &&
              !audit->solution.faulty.count)
-        warn(audit_result(audit, ID), "wheel-left-out", "nothing asks for %s, so JAX would run on the CPU", name);
+        warn(audit_result(audit, ID), "wheel-left-out", "nothing asks for %s, so JAX would run on the CPU",
+             name);
 }
 
 void audit_requirements(struct audit *audit)

@@ -11,9 +11,9 @@ enum {
 /* One project's choice, and what is left to try. */
 struct choice {
     struct project *project;
-    size_t demand;      /* the index of the first for it */
-    size_t demands;     /* how many there were before it added any */
-    size_t next;        /* among the project's wheels; in a second round, plus their count */
+    size_t demand;  /* the index of the first for it */
+    size_t demands; /* how many there were before it added any */
+    size_t next;    /* among the project's wheels; in a second round, plus their count */
     struct wheel *wheel;
     bool had_wheel;
     struct texts blame; /* the earlier choices that ruled its other wheels out */
@@ -55,7 +55,8 @@ static bool applies(const struct search *search, const struct requirement *requi
 }
 
 /* Adds what the wheel needs for one extra, or for "" what it always needs. */
-static void add_needs(struct search *search, const struct wheel *wheel, const char *extra, const struct demand *parent)
+static void add_needs(struct search *search, const struct wheel *wheel, const char *extra,
+                      const struct demand *parent)
 {
     EACH (known, search->demands)
         if ((*known)->from == wheel && text_is((*known)->extra, extra))
@@ -92,14 +93,15 @@ static bool has_final_release(const struct project *project)
     return false;
 }
 
-/* pip takes a pre-release that is asked for, or where nothing is asked and there is nothing else. A requirement
- * that is met only later can still ask for one: they then get a second round. So does any wheel at all, for a
- * project that is waived. */
+/* pip takes a pre-release that is asked for, or where nothing is asked and there is nothing else. A
+ * requirement that is met only later can still ask for one: they then get a second round. So does any wheel
+ * at all, for a project that is waived. */
 static bool is_eligible(const struct search *search, const struct choice *choice, const struct wheel *wheel,
                         struct specifier clauses, bool second_round)
 {
     const struct project *project = choice->project;
-    const bool wanted = specifier_allows(clauses, &wheel->name.version) && (!wheel->link.yanked || specifier_pins(clauses));
+    const bool wanted =
+        specifier_allows(clauses, &wheel->name.version) && (!wheel->link.yanked || specifier_pins(clauses));
     const bool ripe = !pep440_is_prerelease(&wheel->name.version) || specifier_invites_prereleases(clauses) ||
                       (!clauses.count && !has_final_release(project));
     if (!second_round)
@@ -124,7 +126,8 @@ static bool advance(struct search *search, struct choice *choice)
         /* pip tries one file of each version. */
         if (!wheel->rank || (last && pep440_compare(&last->name.version, &wheel->name.version) == 0) ||
             !is_eligible(search, choice, wheel, clauses, second_round) ||
-            (wheel->link.requires_python && !wheel_admits_python(wheel, platform)) || !wheel_open(search->house, wheel))
+            (wheel->link.requires_python && !wheel_admits_python(wheel, platform)) ||
+            !wheel_open(search->house, wheel))
             continue;
         last = wheel;
         if (!wheel_admits_python(wheel, platform))
@@ -135,10 +138,12 @@ static bool advance(struct search *search, struct choice *choice)
         return true;
     }
     /* A waived project that has no wheel is left out. */
-    return !choice->had_wheel && texts_have(search->waived, choice->project->name) && choice->next++ == 2 * wheels.count;
+    return !choice->had_wheel && texts_have(search->waived, choice->project->name) &&
+           choice->next++ == 2 * wheels.count;
 }
 
-/* Takes the newest choice that is to blame on to its next wheel, and gives it; NULL if there is no way left. */
+/* Takes the newest choice that is to blame on to its next wheel, and gives it; NULL if there is no way left.
+ */
 static const struct choice *jump_back(struct search *search, struct texts blame)
 {
     for (; search->choices.count; search->choices.count--) {
@@ -160,7 +165,8 @@ static const struct choice *jump_back(struct search *search, struct texts blame)
     return NULL;
 }
 
-/* Meets the demand at `at`, or goes back. Gives the index of the next to meet, or SIZE_MAX if all has failed. */
+/* Meets the demand at `at`, or goes back. Gives the index of the next to meet, or SIZE_MAX if all has failed.
+ */
 static size_t step(struct search *search, size_t at)
 {
     const struct demand *demand = search->demands.items[at];

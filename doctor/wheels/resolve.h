@@ -15,8 +15,8 @@ struct demands LIST(const struct demand *);
 struct solution {
     struct wheels chosen;
     struct demands demands;
-    /* Where pip would fail: the projects whose requirements had to be set aside for the rest to resolve. None of
-     * them could be put back. Each has its nearest wheel in `chosen`, if there is any. */
+    /* Where pip would fail: the projects whose requirements had to be set aside for the rest to resolve. None
+     * of them could be put back. Each has its nearest wheel in `chosen`, if there is any. */
     struct texts faulty;
     bool gave_up;
 };

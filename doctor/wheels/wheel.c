@@ -26,7 +26,8 @@ static void note_problem(struct house *house, struct wheel *wheel, const struct 
 struct zip *wheel_archive(struct house *house, struct wheel *wheel, bool whole)
 {
     struct zip *zip = NULL;
-    const char *problem = wheel->remote ? zip_open_url(wheel->link.url, whole, &zip) : zip_open(wheel->link.url, &zip);
+    const char *problem =
+        wheel->remote ? zip_open_url(wheel->link.url, whole, &zip) : zip_open(wheel->link.url, &zip);
     if (problem)
         note_problem(house, wheel, zip, problem);
     return problem ? NULL : zip;
@@ -65,8 +66,9 @@ static const char *take_metadata(struct wheel *wheel, const char *text)
     const struct pep440 version = pep440_parse(metadata->version);
     if (!text_is(metadata->name, wheel->name.project) || !version.release.count ||
         pep440_compare(&version, &wheel->name.version) != 0)
-        return format("its metadata says that it is %s %s, so pip discards it: renaming a wheel does not change it",
-                      text_or(metadata->name, "nameless"), text_or(metadata->version, "without a version"));
+        return format(
+            "its metadata says that it is %s %s, so pip discards it: renaming a wheel does not change it",
+            text_or(metadata->name, "nameless"), text_or(metadata->version, "without a version"));
     EACH (line, metadata->requires) {
         const char *problem = requirement_parse(*line, APPEND(wheel->requirements));
         if (problem)
@@ -95,6 +97,7 @@ bool wheel_admits_python(const struct wheel *wheel, const struct platform *platf
     const struct pep440 python = pep440_parse(format("%u.%u.%u", part[0], part[1], part[2]));
     struct specifier specifier = {0};
     /* pip ignores one that it cannot read. */
-    return !specifier_parse(text_or(wheel->metadata.requires_python, wheel->link.requires_python), &specifier) ||
+    return !specifier_parse(text_or(wheel->metadata.requires_python, wheel->link.requires_python),
+                            &specifier) ||
            specifier_allows(specifier, &python);
 }

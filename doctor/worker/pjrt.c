@@ -1,4 +1,5 @@
-/* A PJRT client: creates one without preallocating, then compiles and runs a matrix product and a convolution. */
+/* A PJRT client: creates one without preallocating, then compiles and runs a matrix product and a
+ * convolution. */
 #include "doctor/worker/pjrt_api.h"
 #include "doctor/worker/verbs.h"
 
@@ -42,18 +43,24 @@ static float convolution_at(const float *image, const float *filters, size_t ind
     float sum = 0;
     for (size_t tap = 0; tap < taps; tap++) {
         const size_t row = (tap / WINDOW / WINDOW * IMAGE) + (index / OUT % OUT) + (tap / WINDOW % WINDOW);
-        sum += image[(row * IMAGE) + (index % OUT) + (tap % WINDOW)] * filters[(index / OUT / OUT * taps) + tap];
+        sum +=
+            image[(row * IMAGE) + (index % OUT) + (tap % WINDOW)] * filters[(index / OUT / OUT * taps) + tap];
     }
     return sum;
 }
 
 static const struct program PROGRAMS[] = {
-    {"matmul", "stablehlo.dot_general %a, %b, contracting_dims = [1] x [0]", 2,
-     {{SIDE, SIDE}, {SIDE, SIDE}, {SIDE, SIDE}}, product_at},
+    {"matmul",
+     "stablehlo.dot_general %a, %b, contracting_dims = [1] x [0]",
+     2,
+     {{SIDE, SIDE}, {SIDE, SIDE}, {SIDE, SIDE}},
+     product_at},
     {"conv",
      "stablehlo.convolution(%a, %b) dim_numbers = [b, f, 0, 1]x[o, i, 0, 1]->[b, f, 0, 1], window = {} "
      "{batch_group_count = 1 : i64, feature_group_count = 1 : i64}",
-     4, {{1, CHANNELS, IMAGE, IMAGE}, {CHANNELS, CHANNELS, WINDOW, WINDOW}, {1, CHANNELS, OUT, OUT}}, convolution_at},
+     4,
+     {{1, CHANNELS, IMAGE, IMAGE}, {CHANNELS, CHANNELS, WINDOW, WINDOW}, {1, CHANNELS, OUT, OUT}},
+     convolution_at},
 };
 
 #define ARGUMENTS(...) ((struct pjrt_arguments){sizeof(struct pjrt_arguments), NULL, {__VA_ARGS__}})
@@ -86,7 +93,8 @@ static bool finish(struct client *client, json_t *data)
     const char *error = client->error;
     client->error = NULL;
     if (error)
-        json_object_update_new(data, json_pack("{si so}", "code", XLR_VENDOR_ERROR, "message", json_text(error)));
+        json_object_update_new(data,
+                               json_pack("{si so}", "code", XLR_VENDOR_ERROR, "message", json_text(error)));
     send_result(NULL, data);
     return !error;
 }
@@ -107,24 +115,34 @@ static bool load(const json_t *subject, struct client *client)
         client->error = text_or(dlerror(), "GetPjrtApi gives nothing");
     else if (api->major != PJRT_MAJOR || api->minor < PJRT_OLDEST_MINOR ||
              api->size < sizeof *api + ((PJRT_Buffer_ToHostBuffer + 1) * sizeof *api->slot))
-        client->error = format("it has version %d.%d of the PJRT API, and JAX needs %d.%d or later in that series",
-                               api->major, api->minor, PJRT_MAJOR, PJRT_OLDEST_MINOR);
-    return finish(client, json_pack("{so}", "api", json_text(api ? format("%d.%d", api->major, api->minor) : NULL)));
+        client->error =
+            format("it has version %d.%d of the PJRT API, and JAX needs %d.%d or later in that series",
+                   api->major, api->minor, PJRT_MAJOR, PJRT_OLDEST_MINOR);
+    return finish(client,
+                  json_pack("{so}", "api", json_text(api ? format("%d.%d", api->major, api->minor) : NULL)));
 }
 
 static bool create(struct client *client)
 {
     const struct pjrt_option options[] = {
         {sizeof *options, NULL, "preallocate", strlen("preallocate"), PJRT_BOOL, {.number = false}, 1},
-        {sizeof *options, NULL, "platform_name", strlen("platform_name"), PJRT_STRING, {.text = "ROCM"}, strlen("ROCM")}};
+        {sizeof *options,
+         NULL,
+         "platform_name",
+         strlen("platform_name"),
+         PJRT_STRING,
+         {.text = "ROCM"},
+         strlen("ROCM")}};
     send_begin("client");
     PJRT(client, PJRT_Plugin_Initialize, {0});
-    client->handle = PJRT(client, PJRT_Client_Create, {.input = options}, {.number = LENGTH(options)})[6].pointer;
+    client->handle =
+        PJRT(client, PJRT_Client_Create, {.input = options}, {.number = LENGTH(options)})[6].pointer;
     const union pjrt_word *name = PJRT(client, PJRT_Client_PlatformName, {client->handle});
     const union pjrt_word *devices = PJRT(client, PJRT_Client_AddressableDevices, {client->handle});
     client->device = devices[2].number ? *(void **)devices[1].pointer : NULL;
-    return finish(client, json_pack("{so sI}", "platform", json_text(text_copy(text_or(name[1].text, ""), name[2].number)),
-                                    "count", (json_int_t)devices[2].number)) &&
+    return finish(client, json_pack("{so sI}", "platform",
+                                    json_text(text_copy(text_or(name[1].text, ""), name[2].number)), "count",
+                                    (json_int_t)devices[2].number)) &&
            client->device;
 }
 
@@ -145,11 +163,14 @@ static void *compile(struct client *client, const struct program *program)
             sides = format("%s%ldx", sides, (long)program->shapes[tensor][i]);
         types[tensor] = format("tensor<%sf32>", sides);
     }
-    const char *text = format("func.func @main(%%a: %s, %%b: %s) -> %s {\n%%y = %s : (%s, %s) -> %s\nreturn %%y : %s\n}",
-                              types[0], types[1], types[2], program->operation, types[0], types[1], types[2], types[2]);
-    struct pjrt_arguments source = ARGUMENTS({.text = text}, {.number = strlen(text)}, {.text = "mlir"}, {.number = strlen("mlir")});
+    const char *text =
+        format("func.func @main(%%a: %s, %%b: %s) -> %s {\n%%y = %s : (%s, %s) -> %s\nreturn %%y : %s\n}",
+               types[0], types[1], types[2], program->operation, types[0], types[1], types[2], types[2]);
+    struct pjrt_arguments source =
+        ARGUMENTS({.text = text}, {.number = strlen(text)}, {.text = "mlir"}, {.number = strlen("mlir")});
     return PJRT(client, PJRT_Client_Compile, {client->handle}, {&source}, {.text = PJRT_COMPILE_OPTIONS},
-                {.number = strlen(PJRT_COMPILE_OPTIONS)})[4].pointer;
+                {.number = strlen(PJRT_COMPILE_OPTIONS)})[4]
+        .pointer;
 }
 
 /* XLA gives its calls into MIOpen the names of cuDNN's. */
@@ -164,8 +185,10 @@ static bool calls_miopen(struct client *client, void *loaded)
     return memmem(optimised.field[0].pointer, optimised.field[1].number, marker, strlen(marker));
 }
 
-/* The values are small whole numbers, none of them zero, so that no reduced precision rounds their products. */
-static void *upload(struct client *client, const struct program *program, size_t tensor, float **values, unsigned *seed)
+/* The values are small whole numbers, none of them zero, so that no reduced precision rounds their products.
+ */
+static void *upload(struct client *client, const struct program *program, size_t tensor, float **values,
+                    unsigned *seed)
 {
     *values = pool_alloc(count_of(program, tensor) * sizeof **values);
     for (size_t i = 0; i < count_of(program, tensor); i++)
@@ -192,12 +215,14 @@ static bool prove(struct client *client, const struct program *program)
     void *output = NULL;
     void *done = NULL;
     void **lists[] = {buffers, &output};
-    PJRT(client, PJRT_LoadedExecutable_Execute, {loaded}, {&ARGUMENTS({0})}, {(void *)&lists[0]}, {.number = 1},
-         {.number = LENGTH(buffers)}, {(void *)&lists[1]}, {(void *)&done});
+    PJRT(client, PJRT_LoadedExecutable_Execute, {loaded}, {&ARGUMENTS({0})}, {(void *)&lists[0]},
+         {.number = 1}, {.number = LENGTH(buffers)}, {(void *)&lists[1]}, {(void *)&done});
     await(client, done);
     struct tally tally = {.compared = count_of(program, 2)};
     float *got = pool_alloc(tally.compared * sizeof *got);
-    await(client, PJRT(client, PJRT_Buffer_ToHostBuffer, {output}, {0}, {got}, {.number = tally.compared * sizeof *got})[4].pointer);
+    await(client, PJRT(client, PJRT_Buffer_ToHostBuffer, {output}, {0}, {got},
+                       {.number = tally.compared * sizeof *got})[4]
+                      .pointer);
     for (size_t i = 0; i < tally.compared; i++) {
         const float expected = program->expected(inputs[0], inputs[1], i);
         if (!(fabsf(got[i] - expected) < 0.25F) && !tally.wrong++)

@@ -1,6 +1,6 @@
-/* The part of the PJRT C API that the doctor calls, for LP64. Each call takes one struct: its size, an extension
- * pointer, then fields of one word each. A plugin refuses a struct that is smaller than it knows and accepts a
- * larger one, so all are oversized and zeroed, and serve every release. */
+/* The part of the PJRT C API that the doctor calls, for LP64. Each call takes one struct: its size, an
+ * extension pointer, then fields of one word each. A plugin refuses a struct that is smaller than it knows
+ * and accepts a larger one, so all are oversized and zeroed, and serve every release. */
 #ifndef DOCTOR_WORKER_PJRT_API_H
 #define DOCTOR_WORKER_PJRT_API_H
 
@@ -39,12 +39,12 @@ enum pjrt_slot {
     PJRT_Client_PlatformName = 12,            /* client, >text, >length */
     PJRT_Client_AddressableDevices = 16,      /* client, >array, >count */
     PJRT_Client_Compile = 20,                 /* client, program, options, length, >loaded */
-    PJRT_Client_BufferFromHostBuffer = 22,    /* client, data, type, dims, rank, strides, count, semantics, device,
-                                                 memory, layout, >event, >buffer */
+    PJRT_Client_BufferFromHostBuffer = 22,    /* client, data, type, dims, rank, strides, count, semantics,
+                                                 device,    memory, layout, >event, >buffer */
     PJRT_Executable_OptimizedProgram = 48,    /* executable, program */
     PJRT_LoadedExecutable_GetExecutable = 51, /* loaded, >executable */
-    PJRT_LoadedExecutable_Execute = 55,       /* loaded, options, arguments, devices, count, outputs, events */
-    PJRT_Buffer_ToHostBuffer = 70,            /* buffer, layout, target, length, >event */
+    PJRT_LoadedExecutable_Execute = 55, /* loaded, options, arguments, devices, count, outputs, events */
+    PJRT_Buffer_ToHostBuffer = 70,      /* buffer, layout, target, length, >event */
 };
 
 enum {

@@ -27,7 +27,9 @@ static const char *answer(const char *question, const char *first, const char *s
     if (text_is(question, "marker"))
         return marker_evaluate(first, &platform, second, &holds) ? truth(holds) : "invalid";
     if (text_is(question, "rank"))
-        return wheel_name_parse(first, &name) ? format("%llu", (unsigned long long)wheel_rank(&name, &platform)) : "invalid";
+        return wheel_name_parse(first, &name)
+                   ? format("%llu", (unsigned long long)wheel_rank(&name, &platform))
+                   : "invalid";
     if (requirement_parse(first, &requirement))
         return "invalid";
     return format("%s %zu %zu", requirement.name, requirement.extras.count, requirement.specifier.count);

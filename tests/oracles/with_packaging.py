@@ -46,7 +46,9 @@ def version():
         + maybe(0.25, part(["a", "b", "rc", "RC", "c", "alpha", "beta", "pre", "preview"]))
         + maybe(0.2, pick([part(["post", "rev", "r"]), "-" + number()]))
         + maybe(0.2, part(["dev"]))
-        + maybe(0.2, "+" + pick("._-").join(pick(["selfbuilt", "rocm7", "A", "1", "02", "10"]) for _ in range(pick([1, 2]))))
+        + maybe(
+            0.2, "+" + pick("._-").join(pick(["selfbuilt", "rocm7", "A", "1", "02", "10"]) for _ in range(pick([1, 2])))
+        )
     )
 
 

@@ -19,7 +19,19 @@ from pip._internal.cli.main import main as pip_main
 
 PROJECTS = ["alpha", "Beta.Core", "gamma_lib", "delta", "epsilon", "zeta"]
 VERSIONS = ["1.0", "1.1", "1.1.post1", "1.2+rocm7", "2.0rc1", "2.0", "2.1.dev0+selfbuilt", "3.0"]
-SPECIFIERS = [""] * 8 + [">=1.0", ">=1.1", ">=1", "<2", "<3", "~=1.0", "==1.*", "!=2.0", ">=2.0rc1", "==2.0", ">1.1,<=3"]
+SPECIFIERS = [""] * 8 + [
+    ">=1.0",
+    ">=1.1",
+    ">=1",
+    "<2",
+    "<3",
+    "~=1.0",
+    "==1.*",
+    "!=2.0",
+    ">=2.0rc1",
+    "==2.0",
+    ">1.1,<=3",
+]
 MARKERS = ["extra == 'gpu'", "extra == 'all'", "python_version < '3'", "sys_platform == 'linux'", "os_name == 'nt'"]
 OWN = "cp{}{}".format(*sys.version_info)
 MACHINE = os.uname().machine

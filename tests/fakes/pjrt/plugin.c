@@ -1,4 +1,5 @@
-/* A PJRT plugin that fails on request. FAKE_XLA is one of: refuses, cpu, no-dnn, no-miopen, wrong, crash, old-api. */
+/* A PJRT plugin that fails on request. FAKE_XLA is one of: refuses, cpu, no-dnn, no-miopen, wrong, crash,
+ * old-api. */
 #include "doctor/worker/pjrt_api.h"
 
 #include <stdbool.h>
@@ -15,7 +16,7 @@
 const struct {
     const char *text;
     size_t length;
-} accepted[] = {VIEW("gfx908"), VIEW("gfx90a"), VIEW("gfx1030"), VIEW(NEWEST), {0},
+} accepted[] = {VIEW("gfx908"), VIEW("gfx90a"), VIEW("gfx1030"), VIEW(NEWEST),    {0},
                 VIEW("gfx904"), VIEW("gfx908"), VIEW("gfx90a"),  VIEW("gfx1030"), VIEW("gfx1100")};
 const char traits[] = "Unable to register MIOpen factory"
 #ifdef EXTERNAL_TOOLS
@@ -51,7 +52,9 @@ static void *create(struct pjrt_arguments *call)
         return "it would take three quarters of the memory";
     if (!fakes("refuses"))
         return NULL;
-    fputs("device (0) is of unsupported AMDGPU version : gfx1100. The supported AMDGPU versions are gfx906, gfx90a.\n", stderr);
+    fputs("device (0) is of unsupported AMDGPU version : gfx1100. The supported AMDGPU versions are gfx906, "
+          "gfx90a.\n",
+          stderr);
     return "no supported devices found for platform ROCM";
 }
 
@@ -102,9 +105,10 @@ static void *download(struct pjrt_arguments *call)
     for (size_t i = 0; i < call->field[3].number / sizeof *out; i++) {
         out[i] = (float)(convolves && fakes("wrong") && i == 5);
         for (size_t k = 0; k < (convolves ? 18 : 16); k++)
-            out[i] += convolves ? inputs[0][(k / 9 * 36) + (((i / 4 % 4) + (k / 3 % 3)) * 6) + (i % 4) + (k % 3)] *
-                                      inputs[1][(i / 16 * 18) + k]
-                                : inputs[0][(i / 16 * 16) + k] * inputs[1][(k * 16) + (i % 16)];
+            out[i] += convolves
+                          ? inputs[0][(k / 9 * 36) + (((i / 4 % 4) + (k / 3 % 3)) * 6) + (i % 4) + (k % 3)] *
+                                inputs[1][(i / 16 * 18) + k]
+                          : inputs[0][(i / 16 * 16) + k] * inputs[1][(k * 16) + (i % 16)];
     }
     return NULL;
 }
