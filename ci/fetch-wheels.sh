@@ -5,7 +5,7 @@
 set -euo pipefail
 
 wanted=("$1")
-[ $# = 1 ] || wanted=({jax,jaxlib,"jax-rocm$2-plugin"}=="$1")
+[ $# = 1 ] || wanted=("jax==$1" "jaxlib==$1" "jax-rocm$2-plugin==$1")
 cache=$(cd "$(dirname "$0")/.." && pwd)/.cache/wheels/${1/==/-}
 
 if [ ! -d "$cache" ]; then

@@ -90,6 +90,8 @@ void explain_gaps(const struct facts *facts, const char *name, struct gaps gaps,
     };
     struct texts first = {0};
     gaps = wheel ? most_telling_first(facts, gaps) : gaps;
+    if (!gaps.items)
+        return;
     EACH (gap, gaps) {
         const char *needer = format("%s needs ", path_base(gap->needer));
         evidence(result, "%s%s", needer, gap_text(facts, gap));

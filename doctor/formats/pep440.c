@@ -182,9 +182,13 @@ static bool parse_clause(const char *text, struct clause *clause)
 bool specifier_parse(const char *text, struct specifier *specifier)
 {
     struct texts pieces = text_split(text, ',');
-    EACH (piece, pieces)
-        if (*text_trim(*piece) && !parse_clause(text_trim(*piece), APPEND(*specifier)))
+    EACH (piece, pieces) {
+        if (!*text_trim(*piece))
+            continue;
+        struct clause *clause = APPEND(*specifier);
+        if (!parse_clause(text_trim(*piece), clause))
             return false;
+    }
     return true;
 }
 

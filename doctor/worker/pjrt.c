@@ -70,7 +70,7 @@ static const struct program PROGRAMS[] = {
 static const union pjrt_word *call(struct client *client, enum pjrt_slot slot, const char *name,
                                    struct pjrt_arguments *arguments)
 {
-    if (client->error)
+    if (client->error || !client->api)
         return arguments->field;
     send_step(name);
     void *error = client->api->slot[slot](arguments);

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2154
 # Makes Python environments in $ENV and wheels in $HOUSE, and serves an index.
 
 PYTHON=/usr/bin/python3

@@ -1,5 +1,6 @@
 """Compares the doctor's account of what loads with what JAX itself does. Usage: PYTHON with_jax.py REPORT"""
 
+import contextlib
 import importlib
 import json
 import pathlib
@@ -8,10 +9,8 @@ import sys
 import jax
 from jaxlib import xla_client
 
-try:
+with contextlib.suppress(RuntimeError):
     jax.devices()
-except RuntimeError:
-    pass
 
 
 def refusal(path):
@@ -27,7 +26,9 @@ def refusal(path):
     return None
 
 
-check = next(check for check in json.load(open(sys.argv[1]))["checks"] if check["id"] == "jax.plugin")
+check = next(
+    check for check in json.loads(pathlib.Path(sys.argv[1]).read_text())["checks"] if check["id"] == "jax.plugin"
+)
 accounts = dict(line.split(": ", 1) for line in check["evidence"] if line.startswith("/"))
 assert len(accounts) > 5, check
 for name, ours in accounts.items():

@@ -13,7 +13,7 @@ teardown() { stop_serving; }
 real_wheels() { "$ROOT/ci/fetch-wheels.sh" "$@"; }
 
 account_agrees() {
-    json --no-gpu --python "$ENV" "$@"
+    json --no-gpu --python "$ENV"
     echo "# $("$ENV/bin/python" "$ROOT/tests/oracles/with_jax.py" "$REPORT" || echo >disagrees)" >&3
     [ ! -e disagrees ]
 }
