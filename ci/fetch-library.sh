@@ -9,12 +9,7 @@ package=$2
 cache=$(cd "$(dirname "$0")/.." && pwd)/.cache/stacks/$suite-$package
 
 if [ ! -d "$cache/files" ]; then
-    # shellcheck disable=SC2016
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | head -1)
-    if [ -z "$mirror" ]; then
-        echo "apt knows no Debian mirror: run apt-get update, on Debian" >&2
-        exit 1
-    fi
+    mirror=$("$(dirname "$0")/mirror.sh")
     echo "Downloading $package from Debian $suite into $cache" >&2
     rm -rf "$cache"
     mkdir -p "$cache"/{lists/partial,unpacked}

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what the project needs and this machine lacks, from Debian's packages, and says so first.
-# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, stacks, lint or bench.
+# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, stacks, lint, bench, dist or images.
 # With --check it installs nothing, and fails if something is missing.
 set -euo pipefail
 
@@ -60,6 +60,10 @@ group_no_gpu() {
     need python3-numpy have_module numpy
     need python3-packaging have_module packaging
     need python3-pip have_module pip
+    need cmake have cmake
+    need groff-base have groff
+    need zsh have zsh
+    need fish have fish
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
 
@@ -67,6 +71,7 @@ group_lint() {
     need clang-format-22 have clang-format-22
     need clang-tidy-22 have clang-tidy-22
     need shellcheck have shellcheck
+    need g++ have g++
     need python3-venv have_module ensurepip
 }
 
@@ -74,6 +79,21 @@ group_stacks() {
     need llvm-22 have llvm-objdump-22
     need python3-pip have_module pip
     need debian-archive-keyring test -e /usr/share/keyrings/debian-archive-keyring.gpg
+}
+
+group_dist() {
+    need python3-venv have_module ensurepip
+    need python3-wheel have_module wheel
+}
+
+# mmdebstrap makes a base where none can be pulled.
+group_images() {
+    if ! docker info >/dev/null 2>&1; then
+        need podman have podman
+        need runc have runc
+        [ "$(id -u)" = 0 ] || need uidmap have newuidmap
+    fi
+    ! have apt-get || need mmdebstrap have mmdebstrap
 }
 
 group_bench() {
@@ -94,8 +114,10 @@ for argument; do
     stacks) group_stacks ;;
     lint) group_lint ;;
     bench) group_bench ;;
+    dist) group_dist ;;
+    images) group_images ;;
     *)
-        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, stacks, lint and bench" >&2
+        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, stacks, lint, bench, dist and images" >&2
         exit 2
         ;;
     esac

@@ -22,7 +22,7 @@ $(BUILD)/lib/libxlr.so: $(RUNTIME_OBJECTS) runtime/libxlr.map
 
 $(BUILD)/lib/pkgconfig/xlr.pc: runtime/xlr.pc.in runtime/include/xlr/xlr.h
 	@mkdir -p $(@D)
-	$(Q)sed 's/@VERSION@/$(VERSION)/' $< >$@
+	$(Q)sed 's|@VERSION@|$(VERSION)|; s|@PREFIX@|$${pcfiledir}/../..|; s|@LIBDIR@|$${prefix}/lib|' $< >$@
 
 $(BUILD)/include/%.h: runtime/include/%.h
 	@mkdir -p $(@D)

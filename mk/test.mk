@@ -6,8 +6,8 @@ FAKE_PJRT := $(BUILD)/tests/xla_rocm_plugin.so
 FAKE := $(BUILD)/tests/libfake.so
 RECORDING ?= ../shared/machines/mi210-x8.tar.gz
 
-C_FILES = $(shell find runtime kernels doctor tests -name '*.[ch]' -o -name '*.cl')
-SHELL_FILES = .ci/run $(shell find ci examples kernels tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+C_FILES = $(shell find runtime kernels doctor examples packaging tests -name '*.[ch]' -o -name '*.cl' -o -name '*.cpp')
+SHELL_FILES = .ci/run $(shell find ci docker examples kernels packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 PYTHON_FILES = $(shell find doctor tests -name '*.py')
 LINTERS := .cache/linters/bin
 
@@ -17,7 +17,7 @@ $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
 $(UNITS): $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o
 $(DRIVERS): $(BUILD)/tests/%: $(BUILD)/obj/tests/oracles/%.o
-$(UNITS) $(DRIVERS): $(filter-out %/main.o,$(DOCTOR_OBJECTS)) $(KERNEL_OBJECTS) $(LIBXLR)
+$(UNITS) $(DRIVERS): $(DOCTOR_PARTS)
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $^ $(DOCTOR_LIBS) -lcmocka -o $@
 
@@ -45,13 +45,15 @@ test-stacks: ## run the tests on real ROCm packages and JAX wheels, which it dow
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) stacks
 
-lint: ## check the sources with clang-format, clang-tidy, shellcheck, ruff and mypy
+lint: ## check the sources with clang-format, clang-tidy, shellcheck, actionlint, ruff and mypy
 	@ci/setup.sh build test lint
 	@$(AGAIN) -s $(LINTERS)/ruff
 	$(Q)$(LINTERS)/ruff check -q $(PYTHON_FILES) && $(LINTERS)/ruff format -q --diff $(PYTHON_FILES)
 	$(Q)$(LINTERS)/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .cache/mypy $(filter doctor/%,$(PYTHON_FILES))
 	$(Q)clang-format-22 --dry-run -Werror $(C_FILES)
 	$(Q)shellcheck -x $(SHELL_FILES)
+	$(Q)"$$(ci/tool.sh actionlint)" .github/workflows/*.yml
+	$(Q)clang-tidy-22 --quiet $(filter %.cpp,$(C_FILES)) -- -std=c++17 -I. -Iruntime -Iruntime/include
 	$(Q)printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P$(JOBS) -n8 sh -c \
 		'clang-tidy-22 --quiet "$$@" -- $(LANGUAGE) -Iruntime' sh
 

@@ -23,8 +23,6 @@ enum {
     FIRST_OPTION = 256
 };
 
-struct specs LIST(struct option_spec);
-
 int usage_error(const struct options *options, const char *message, ...)
 {
     va_list args;
@@ -37,7 +35,7 @@ int usage_error(const struct options *options, const char *message, ...)
     return EXIT_UNKNOWN;
 }
 
-static struct specs specs_of(const struct command *command)
+struct specs specs_of(const struct command *command)
 {
     struct specs specs = {0};
     const struct option_spec *tables[] = {command->options, COMMON_OPTIONS};

@@ -23,7 +23,9 @@ struct option_spec {
     const char *help;
     char letter;
     bool repeats; /* its field is a list */
+    const char *choices; /* the values for a shell to offer, or NULL */
 };
+struct specs LIST(struct option_spec);
 
 #define OPTION(name, field, ...) {name, offsetof(struct options, field), __VA_ARGS__}
 
@@ -40,6 +42,9 @@ struct command {
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
     SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND;
+
+/* With those that every command has. */
+struct specs specs_of(const struct command *command);
 
 /* Parses the command line and runs its command. Gives the exit status. */
 int run_command_line(int argc, char **argv);

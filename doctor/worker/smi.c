@@ -1,29 +1,9 @@
 /* Reads the GPUs' health through rocm_smi (rocm_smi.h), or amd-smi (amdsmi.h), which replaces it in
  * ROCm 10.1. A reading that a GPU does not offer is left out. */
+#include "doctor/worker/smi_api.h"
 #include "doctor/worker/verbs.h"
 
 #include <stdlib.h>
-
-/* The same in both libraries. */
-enum {
-    MEMORY_VRAM = 0,
-    SENSOR_EDGE = 0,
-    SENSOR_JUNCTION = 1,
-    TEMPERATURE_NOW = 0,
-    TEMPERATURE_CRITICAL = 5,
-    BLOCK_UMC = 1
-};
-enum {
-    MOST_HANDLES = 256
-};
-
-/* The calls that differ only in their prefix. A GPU is an index in one library and a pointer in the other. */
-struct readers {
-    int (*address)(uintptr_t gpu, uint64_t *bdf);
-    int (*memory_used)(uintptr_t gpu, int type, uint64_t *bytes);
-    int (*temperature)(uintptr_t gpu, int sensor, int metric, int64_t *value);
-    int (*error_count)(uintptr_t gpu, uint64_t block, uint64_t *counts);
-};
 
 static void set_number(json_t *gpu, const char *key, uint64_t value)
 {
@@ -57,27 +37,9 @@ static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per
     return gpu;
 }
 
-struct rsmi {
-    int (*rsmi_init)(uint64_t flags);
-    int (*rsmi_num_monitor_devices)(uint32_t *count);
-    int (*rsmi_dev_pci_bandwidth_get)(uint32_t gpu, uint32_t *table);
-    struct readers readers;
-};
-#define RSMI_SYMBOLS                                                                     \
-    "rsmi_init rsmi_num_monitor_devices rsmi_dev_pci_bandwidth_get rsmi_dev_pci_id_get " \
-    "rsmi_dev_memory_usage_get "                                                         \
-    "rsmi_dev_temp_metric_get rsmi_dev_ecc_count_get"
-
-/* The widest of the link's power states, which is what the slot allows. In 32-bit words,
- * rsmi_pcie_bandwidth_t has its lanes from word 66; from ROCm 6, which added a field and a state, from
- * word 70. The words between are zero in both, so reading from the first finds either. */
+/* The widest of the link's power states, which is what the slot allows. */
 static uint32_t widest_state(const struct rsmi *api, uint32_t gpu)
 {
-    enum {
-        FIRST_LANES = 66,
-        END_OF_LANES = 103,
-        WIDEST_LINK = 32
-    };
     _Alignas(uint64_t) uint32_t table[256] = {0};
     uint32_t widest = 0;
     if (CALL(api, rsmi_dev_pci_bandwidth_get, gpu, table) == 0)
@@ -107,29 +69,12 @@ static void read_rsmi(const char *path)
     send_result(NULL, json_pack("{ss so}", "library", "rocm_smi", "gpus", gpus));
 }
 
-struct amdsmi {
-    int (*amdsmi_init)(uint64_t flags);
-    int (*amdsmi_get_socket_handles)(uint32_t *count, uintptr_t *sockets);
-    int (*amdsmi_get_processor_handles)(uintptr_t socket, uint32_t *count, uintptr_t *gpus);
-    int (*amdsmi_get_pcie_info)(uintptr_t gpu, uint16_t *info);
-    struct readers readers;
-};
-#define AMDSMI_SYMBOLS                                                                         \
-    "amdsmi_init amdsmi_get_socket_handles amdsmi_get_processor_handles amdsmi_get_pcie_info " \
-    "amdsmi_get_gpu_bdf_id amdsmi_get_gpu_memory_usage amdsmi_get_temp_metric amdsmi_get_gpu_ecc_count"
-
 static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
 {
-    /* In 16-bit words of amdsmi_pcie_info_t. An unknown width is 0xffff. */
-    enum {
-        MOST_LANES = 0,
-        LANES = 48,
-        UNKNOWN = 0xffff
-    };
     json_t *gpu = read_gpu(&api->readers, handle, 1);
     _Alignas(uint64_t) uint16_t info[1024] = {0};
-    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN &&
-        info[MOST_LANES] != UNKNOWN) {
+    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN_LANES &&
+        info[MOST_LANES] != UNKNOWN_LANES) {
         set_number(gpu, "lanes", info[LANES]);
         set_number(gpu, "most_lanes", info[MOST_LANES]);
     }
@@ -138,9 +83,6 @@ static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
 
 static void read_amdsmi(const char *path)
 {
-    enum {
-        INIT_AMD_GPUS = 2
-    };
     struct amdsmi api;
     if (!open_library(path, AMDSMI_SYMBOLS, &api))
         return;

@@ -1,5 +1,6 @@
-/* Asks the layer under HIP for its GPUs: libhsakmt (hsakmt.h), or ROCr (hsa.h, hsa_ext_amd.h), which holds it
+/* Asks the layer under HIP for its GPUs: libhsakmt, or ROCr, which holds it
  * from ROCm 6.3 on. */
+#include "doctor/worker/thunk_api.h"
 #include "doctor/worker/verbs.h"
 
 static json_t *gpu_json(uint32_t location, uint32_t device_id, uint32_t compute_units)
@@ -7,22 +8,6 @@ static json_t *gpu_json(uint32_t location, uint32_t device_id, uint32_t compute_
     return json_pack("{sI sI sI}", "location", (json_int_t)location, "device_id", (json_int_t)device_id,
                      "compute_units", (json_int_t)compute_units);
 }
-
-struct hsakmt {
-    int (*hsaKmtOpenKFD)(void);
-    int (*hsaKmtGetVersion)(uint32_t version[2]);
-    int (*hsaKmtAcquireSystemProperties)(uint32_t *system);
-    int (*hsaKmtGetNodeProperties)(uint32_t node, void *properties);
-};
-#define HSAKMT_SYMBOLS "hsaKmtOpenKFD hsaKmtGetVersion hsaKmtAcquireSystemProperties hsaKmtGetNodeProperties"
-
-/* The start of HsaNodeProperties. Late in ROCm 6 a field was inserted before the PCI ids, so they are at
- * either of two places, and the vendor's number shows which. */
-struct node_properties {
-    uint32_t cpu_cores, simds, before_simds_per_cu[13], simds_per_cu, before_ids[2];
-    uint32_t ids[3]; /* the vendor and the device in one word, then the location */
-    uint64_t rest[500];
-};
 
 static json_t *node_json(const struct node_properties *node)
 {
@@ -57,22 +42,6 @@ void work_hsakmt(const struct work *work)
         send_result(NULL, json_pack("{ss ss so}", "layer", "hsakmt", "kfd_version",
                                     format("%u.%u", version[0], version[1]), "gpus", gpus));
 }
-
-struct rocr {
-    int (*hsa_init)(void);
-    int (*hsa_iterate_agents)(int (*visit)(uint64_t agent, void *context), void *context);
-    int (*hsa_agent_get_info)(uint64_t agent, int attribute, void *value);
-    json_t *gpus;
-};
-#define ROCR_SYMBOLS "hsa_init hsa_iterate_agents hsa_agent_get_info"
-
-enum {
-    AGENT_DEVICE = 17,
-    AGENT_CHIP_ID = 0xa000,
-    AGENT_COMPUTE_UNITS = 0xa002,
-    AGENT_BDF = 0xa006,
-    DEVICE_GPU = 1
-};
 
 static uint32_t attribute(const struct rocr *api, uint64_t agent, int which)
 {

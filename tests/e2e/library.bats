@@ -26,6 +26,11 @@ setup() {
     nm -D --defined-only "$BUILD/lib/libxlr.so" | awk '$2 != "A" {print $3}' | sed -n 's/@@XLR_[0-9.]*$//; p' | sort | diff declared -
 }
 
+@test "the tool exports no function that could take the place of a library's" {
+    run -0 nm -D --defined-only "$DOCTOR"
+    [[ $output != *' T '* ]]
+}
+
 @test "nothing of a vendor's is linked, and the library neither prints nor exits" {
     run -0 readelf -d "$DOCTOR" "$BUILD/lib/libxlr.so"
     [[ $output != *hip* && $output != *OpenCL* && $output != *jansson* ]]

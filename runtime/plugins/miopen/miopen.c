@@ -6,27 +6,9 @@
 
 #define LIBRARY "libMIOpen.so"
 
-static const struct xlri_symbol SYMBOLS[] = {
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenGetVersion),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenGetErrorString),
-    XLR_SYMBOL(struct miopen, miopenCreate),
-    XLR_SYMBOL(struct miopen, miopenDestroy),
-    XLR_SYMBOL(struct miopen, miopenCreateTensorDescriptor),
-    XLR_SYMBOL(struct miopen, miopenSet4dTensorDescriptor),
-    XLR_SYMBOL(struct miopen, miopenDestroyTensorDescriptor),
-    XLR_SYMBOL(struct miopen, miopenCreateConvolutionDescriptor),
-    XLR_SYMBOL(struct miopen, miopenInitConvolutionDescriptor),
-    XLR_SYMBOL(struct miopen, miopenDestroyConvolutionDescriptor),
-    XLR_SYMBOL(struct miopen, miopenConvolutionForwardGetWorkSpaceSize),
-    XLR_SYMBOL(struct miopen, miopenFindConvolutionForwardAlgorithm),
-    XLR_SYMBOL(struct miopen, miopenConvolutionForward),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenCreateDropoutDescriptor),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDestroyDropoutDescriptor),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDropoutGetStatesSize),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenSetDropoutDescriptor),
-    XLR_OPTIONAL_SYMBOL(struct miopen, miopenDropoutForward),
-    {0},
-};
+#define NEEDED(function) XLR_SYMBOL(struct miopen, function),
+#define OPTIONAL(function) XLR_OPTIONAL_SYMBOL(struct miopen, function),
+static const struct xlri_symbol SYMBOLS[] = {MIOPEN_FUNCTIONS(NEEDED, OPTIONAL){0}};
 
 xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int status)
 {

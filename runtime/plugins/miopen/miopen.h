@@ -57,6 +57,18 @@ struct miopen {
                                 void *y_desc, void *y, void *mask, size_t mask_bytes);
 };
 
+/* clang-format off */
+#define MIOPEN_FUNCTIONS(NEEDED, OPTIONAL) \
+    OPTIONAL(miopenGetVersion) OPTIONAL(miopenGetErrorString) NEEDED(miopenCreate) NEEDED(miopenDestroy) \
+    NEEDED(miopenCreateTensorDescriptor) NEEDED(miopenSet4dTensorDescriptor) \
+    NEEDED(miopenDestroyTensorDescriptor) NEEDED(miopenCreateConvolutionDescriptor) \
+    NEEDED(miopenInitConvolutionDescriptor) NEEDED(miopenDestroyConvolutionDescriptor) \
+    NEEDED(miopenConvolutionForwardGetWorkSpaceSize) NEEDED(miopenFindConvolutionForwardAlgorithm) \
+    NEEDED(miopenConvolutionForward) OPTIONAL(miopenCreateDropoutDescriptor) \
+    OPTIONAL(miopenDestroyDropoutDescriptor) OPTIONAL(miopenDropoutGetStatesSize) \
+    OPTIONAL(miopenSetDropoutDescriptor) OPTIONAL(miopenDropoutForward)
+/* clang-format on */
+
 /* The plugin's handle on one device. */
 struct miopen_dnn {
     const struct miopen *api;

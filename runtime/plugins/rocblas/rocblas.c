@@ -7,14 +7,9 @@
 #define LIBRARY "librocblas.so"
 #define ROCBLAS_CALL(api, function, ...) check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
 
-static const struct xlri_symbol SYMBOLS[] = {
-    XLR_OPTIONAL_SYMBOL(struct rocblas, rocblas_get_version_string),
-    XLR_OPTIONAL_SYMBOL(struct rocblas, rocblas_status_to_string),
-    XLR_SYMBOL(struct rocblas, rocblas_create_handle),
-    XLR_SYMBOL(struct rocblas, rocblas_destroy_handle),
-    XLR_SYMBOL(struct rocblas, rocblas_sgemm),
-    {0},
-};
+#define NEEDED(function) XLR_SYMBOL(struct rocblas, function),
+#define OPTIONAL(function) XLR_OPTIONAL_SYMBOL(struct rocblas, function),
+static const struct xlri_symbol SYMBOLS[] = {ROCBLAS_FUNCTIONS(NEEDED, OPTIONAL){0}};
 
 struct blas {
     const struct rocblas *api;

@@ -23,4 +23,10 @@ struct rocblas {
                          const float *beta, float *c, int ldc);
 };
 
+/* clang-format off */
+#define ROCBLAS_FUNCTIONS(NEEDED, OPTIONAL) \
+    OPTIONAL(rocblas_get_version_string) OPTIONAL(rocblas_status_to_string) \
+    NEEDED(rocblas_create_handle) NEEDED(rocblas_destroy_handle) NEEDED(rocblas_sgemm)
+/* clang-format on */
+
 #endif

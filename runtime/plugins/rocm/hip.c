@@ -5,42 +5,12 @@
 #include <dlfcn.h>
 #include <string.h>
 
-static const struct xlri_symbol SYMBOLS[] = {
-    XLR_SYMBOL(struct hip, hipInit),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipRuntimeGetVersion),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipGetErrorName),
-    XLR_SYMBOL(struct hip, hipGetDeviceCount),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipGetDeviceProperties),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipGetDevicePropertiesR0600),
-    XLR_SYMBOL(struct hip, hipSetDevice),
-    XLR_SYMBOL(struct hip, hipDeviceSynchronize),
-    XLR_SYMBOL(struct hip, hipMalloc),
-    XLR_SYMBOL(struct hip, hipFree),
-    XLR_SYMBOL(struct hip, hipMemcpy),
-    XLR_SYMBOL(struct hip, hipModuleLoadData),
-    XLR_SYMBOL(struct hip, hipModuleUnload),
-    XLR_SYMBOL(struct hip, hipModuleGetFunction),
-    XLR_SYMBOL(struct hip, hipModuleLaunchKernel),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipMemGetInfo),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipDeviceCanAccessPeer),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipDeviceEnablePeerAccess),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipMemcpyPeer),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcGetMemHandle),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcOpenMemHandle),
-    XLR_OPTIONAL_SYMBOL(struct hip, hipIpcCloseMemHandle),
-    {0},
-};
+#define NEEDED(function) XLR_SYMBOL(struct hip, function),
+#define OPTIONAL(function) XLR_OPTIONAL_SYMBOL(struct hip, function),
+static const struct xlri_symbol SYMBOLS[] = {HIP_FUNCTIONS(NEEDED, OPTIONAL)OPTIONAL(hipGetDeviceProperties) OPTIONAL(hipGetDevicePropertiesR0600){0}};
 
-/* Offsets in hipDeviceProp_t, whose name comes first. HIP 6 reordered it under a new symbol; the plain
- * symbol keeps the old layout in every release. */
-struct layout {
-    size_t memory_bytes, compute_units, pci_domain, pci_bus, pci_device, target;
-};
-static const struct layout LAYOUT_R0000 = {256, 336, 364, 368, 372, 396};
-static const struct layout LAYOUT_R0600 = {288, 388, 592, 584, 588, 1160};
-enum {
-    PROPERTIES_ROOM = 4096
-};
+static const struct hip_layout LAYOUT_R0000 = HIP_LAYOUT_R0000;
+static const struct hip_layout LAYOUT_R0600 = HIP_LAYOUT_R0600;
 
 xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
 {
@@ -87,8 +57,8 @@ void xlri_hip_describe(void *state)
 
 xlr_error *xlri_hip_properties(const struct hip *hip, int ordinal, struct hip_properties *properties)
 {
-    _Alignas(max_align_t) char raw[PROPERTIES_ROOM] = {0};
-    const struct layout *at = hip->hipGetDevicePropertiesR0600 ? &LAYOUT_R0600 : &LAYOUT_R0000;
+    _Alignas(max_align_t) char raw[HIP_PROPERTIES_ROOM] = {0};
+    const struct hip_layout *at = hip->hipGetDevicePropertiesR0600 ? &LAYOUT_R0600 : &LAYOUT_R0000;
     XLR_TRY(hip->hipGetDevicePropertiesR0600 ? HIP_CALL(hip, hipGetDevicePropertiesR0600, raw, ordinal)
                                              : HIP_CALL(hip, hipGetDeviceProperties, raw, ordinal));
     *properties = (struct hip_properties){0};

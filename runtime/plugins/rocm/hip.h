@@ -57,8 +57,26 @@ struct hip {
     int (*hipIpcCloseMemHandle)(void *memory);
 };
 
+/* clang-format off */
+#define HIP_FUNCTIONS(NEEDED, OPTIONAL) \
+    NEEDED(hipInit) OPTIONAL(hipRuntimeGetVersion) OPTIONAL(hipGetErrorName) NEEDED(hipGetDeviceCount) \
+    NEEDED(hipSetDevice) NEEDED(hipDeviceSynchronize) NEEDED(hipMalloc) NEEDED(hipFree) \
+    NEEDED(hipMemcpy) NEEDED(hipModuleLoadData) NEEDED(hipModuleUnload) NEEDED(hipModuleGetFunction) \
+    NEEDED(hipModuleLaunchKernel) OPTIONAL(hipMemGetInfo) OPTIONAL(hipDeviceCanAccessPeer) \
+    OPTIONAL(hipDeviceEnablePeerAccess) OPTIONAL(hipMemcpyPeer) OPTIONAL(hipIpcGetMemHandle) \
+    OPTIONAL(hipIpcOpenMemHandle) OPTIONAL(hipIpcCloseMemHandle)
+/* clang-format on */
+
+/* Offsets in hipDeviceProp_t, whose name comes first. HIP 6 reordered it under a new symbol; the plain
+ * symbol keeps the old layout in every release. */
+struct hip_layout {
+    size_t memory_bytes, compute_units, pci_domain, pci_bus, pci_device, target;
+};
+#define HIP_LAYOUT_R0000 {256, 336, 364, 368, 372, 396}
+#define HIP_LAYOUT_R0600 {288, 388, 592, 584, 588, 1160}
 enum {
-    HIP_NAME_BYTES = 256
+    HIP_NAME_BYTES = 256,
+    HIP_PROPERTIES_ROOM = 4096
 };
 
 /* What we use of hipDeviceProp_t. */

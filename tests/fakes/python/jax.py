@@ -97,7 +97,6 @@ def default_device(_):
 lax = SimpleNamespace(conv=conv, fori_loop=fori_loop)
 numpy = SimpleNamespace(sin=np.sin, clip=np.clip, asarray=np.asarray, linalg=SimpleNamespace(solve=solve))
 sys.modules["jax.experimental.rnn"] = SimpleNamespace(
-    get_num_params_in_lstm=lambda **_: 160,
     unpack_lstm_weights=lambda *_, **__: [],
     lstm_ref=lambda x, *_, **__: [x],
     lstm=lstm,

@@ -1,0 +1,41 @@
+#!/bin/bash
+# Prints the name under which a base image is there: as it is, pulled, or for Debian's bootstrapped from apt's mirror.
+# Usage: base.sh IMAGE
+set -euo pipefail
+
+here=$(dirname "$0")
+engine() { "$here/engine.sh" "$@"; }
+
+suite=${1#debian:}
+suite=${suite%-slim}
+own=localhost/xlr-base:$suite
+# podman assumes no registry.
+full=$1
+[[ $1 == */* ]] || full=library/$1
+[[ ${full%%/*} == *[.:]* || $full == localhost/* ]] || full=docker.io/$full
+
+for name in "$1" "$own"; do
+    if engine image inspect "$name" >/dev/null 2>&1; then
+        echo "$name"
+        exit
+    fi
+done
+if said=$(engine pull -q "$full" 2>&1); then
+    echo "$full"
+    exit
+elif [[ $1 != debian:* ]]; then
+    printf 'The base %s is not on this machine, and cannot be pulled:\n%s\n' "$1" "${said##*$'\n'}" >&2
+    exit 1
+fi
+
+echo "$1 cannot be pulled: bootstrapping it as $own" >&2
+options=(--dpkgopt='path-exclude=/usr/share/doc/*' --dpkgopt='path-include=/usr/share/doc/*/copyright')
+for folder in man info locale; do options+=(--dpkgopt="path-exclude=/usr/share/$folder/*"); done
+# A mirror that is a dated copy has lists that have expired.
+eval "$(apt-config shell check Acquire::Check-Valid-Until/b)"
+[ "${check:-true}" = true ] || options+=(--aptopt='Acquire::Check-Valid-Until "false"')
+archive=$(mktemp --suffix .tar)
+trap 'rm -f "$archive"' EXIT
+mmdebstrap --quiet --variant=apt "${options[@]}" "$suite" "$archive" "$("$here/../ci/mirror.sh")" >&2
+engine import "$archive" "$own" >/dev/null
+echo "$own"

@@ -1,0 +1,49 @@
+#!/bin/bash
+# Builds the image that ROCM, FLAVOUR, GFX, BASE and JAX describe, and prints its tags.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+refuse() { echo "$*" >&2 && exit 2; }
+field() { docker/table.sh get "$row" "$1"; }
+
+latest=$(docker/table.sh rows | sed -n 1p)
+flavour=${FLAVOUR:-default}
+gfx=${GFX:-}
+if [ -n "${BASE:-}" ]; then
+    name=${ROCM:-custom} row=none base=$BASE flavours='slim default jax'
+else
+    name=${ROCM:-$latest} row=$name
+    base=$(field base) flavours=$(field flavours)
+fi
+jax=${JAX:-$(field jax)}
+
+[ -n "$base" ] || refuse "There is no ROCM=$name: choose from $(docker/table.sh rows | xargs), or name a BASE that has ROCm"
+[[ $name =~ ^[A-Za-z0-9][A-Za-z0-9._-]*$ ]] || refuse "ROCM=$name cannot be part of a tag"
+[[ $flavour != jax || -z $(field suite) ]] ||
+    refuse "Debian's ROCm lacks libraries that JAX's wheels need (docs/jax.md): use a row of AMD's images, or BASE"
+[[ " $flavours " == *" $flavour "* ]] || refuse "ROCM=$name has no FLAVOUR=$flavour: choose from $flavours"
+[[ $flavour != jax || $jax =~ ^[0-9][0-9a-z.]*:[0-9]+$ ]] || refuse 'FLAVOUR=jax needs JAX=VERSION:N, such as 0.7.1:7 for jax-rocm7-plugin'
+[[ $gfx =~ ^(gfx[0-9a-f]{3,4}(,gfx[0-9a-f]{3,4})*)?$ ]] || refuse "GFX takes targets such as gfx1100 or gfx90a,gfx942, not '$gfx'"
+[[ -z $gfx || ($flavour = default && -n $(field suite)) ]] ||
+    refuse "GFX makes only the default flavour from Debian's packages smaller: slim has no kernel files, and a base keeps its own"
+
+suffix=-$flavour${gfx:+-${gfx//,/-}}
+suffix=${suffix#-default}
+tags=("${REPOSITORY:-rocm/xlr}:$name$suffix")
+[[ $row != "$latest" || -n $gfx ]] || tags+=("${REPOSITORY:-rocm/xlr}:$([ -n "$suffix" ] && echo "${suffix#-}" || echo latest)")
+
+ci/setup.sh images
+builder=$(docker/base.sh debian:bookworm-slim)
+base=$(docker/base.sh "$base")
+variable=$([ "$flavour" = slim ] || field variable)
+arguments=("BUILDER=$builder" "BASE=$base" "ROCM=$name" "ROW=$row" "FLAVOUR=$flavour" "GFX=$gfx" "JAX=$jax"
+    "VERSION=$(sed -n 's/^#define XLR_VERSION "\(.*\)"/\1/p' runtime/include/xlr/xlr.h)"
+    "REVISION=$(git rev-parse HEAD 2>/dev/null || true)")
+# A Dockerfile cannot set a variable only sometimes.
+variable=${variable:-XLR_FLAVOUR=$flavour}
+arguments+=("VARIABLE=${variable%%=*}" "VALUE=${variable#*=}")
+options=("${arguments[@]/#/--build-arg=}" "${tags[@]/#/--tag=}" --network=host)
+# A proxy's certificate serves pip during the build, and stays out of the image.
+[ ! -f "${PIP_CERT:-}" ] || options+=(--secret "id=certificates,src=$PIP_CERT")
+docker/engine.sh build "${options[@]}" . >&2
+printf '%s\n' "${tags[@]}"

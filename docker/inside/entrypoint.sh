@@ -1,0 +1,22 @@
+#!/bin/sh
+# Runs the program that is named, and gives anything else to rocm-doctor.
+
+can_write() { [ -d "$1" ] && [ -w "$1" ]; }
+
+# ROCm compiles at run time and keeps the result, so it needs folders even on a read-only root, as any user.
+if ! can_write "${TMPDIR:-/tmp}" && can_write /dev/shm; then
+    export TMPDIR=/dev/shm
+fi
+if ! can_write "${HOME:-}"; then
+    own=${TMPDIR:-/tmp}/xlr-$(id -u)
+    export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$own/cache}"
+    export MIOPEN_USER_DB_PATH="${MIOPEN_USER_DB_PATH:-$own/miopen-db}"
+    export MIOPEN_CUSTOM_CACHE_DIR="${MIOPEN_CUSTOM_CACHE_DIR:-$own/miopen-cache}"
+fi
+
+case ${1:--} in
+-*) ;;
+*/*) exec "$@" ;;
+*) ! command -v "$1" >/dev/null || exec "$@" ;;
+esac
+exec rocm-doctor "$@"
