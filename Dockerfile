@@ -1,22 +1,22 @@
 # The rocm/xlr images. `make image` fills the arguments in from docker/images.txt; these give the default of 7.2.
 ARG BUILDER=debian:bookworm-slim
 ARG BASE=debian:unstable-slim
+# Where libxlr and rocm-doctor come from: `source`, or what `make dist-tree` has left on the `host`.
+ARG TOOLS=source
 
-FROM ${BUILDER} AS tools
+FROM ${BUILDER} AS compiler
 WORKDIR /src
-COPY ci/setup.sh ci/
-RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends make g++ >/dev/null && ci/setup.sh build dist
-COPY ci/zig.sh ci/
+RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends make g++ libdrm-dev >/dev/null
+
+FROM compiler AS source
+COPY ci/setup.sh ci/zig.sh ci/
 RUN --mount=type=secret,id=certificates \
-    [ ! -s /run/secrets/certificates ] || export PIP_CERT=/run/secrets/certificates; ci/zig.sh
-COPY Makefile LICENSE README.md ./
-COPY mk mk
-COPY kernels kernels
-COPY runtime runtime
-COPY doctor doctor
-COPY packaging packaging
-COPY docs docs
-RUN make dist-tree
+    [ ! -s /run/secrets/certificates ] || export PIP_CERT=/run/secrets/certificates; ci/setup.sh build dist && ci/zig.sh
+COPY . .
+RUN rm -rf build && make dist-tree
+
+FROM compiler AS host
+COPY . .
 
 FROM ${BASE} AS headers
 USER root
@@ -24,8 +24,7 @@ ARG ROW=7.2
 RUN --mount=type=bind,source=docker,target=/run/docker /run/docker/inside/collect-headers.sh
 
 # Nothing is copied out of this stage until our declarations have been compiled against the release's headers.
-FROM tools AS checked
-COPY tests/headers tests/headers
+FROM ${TOOLS} AS checked
 COPY --from=headers /headers /headers
 RUN tests/headers/check.sh /headers
 

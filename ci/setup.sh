@@ -60,6 +60,7 @@ group_no_gpu() {
     need python3-numpy have_module numpy
     need python3-packaging have_module packaging
     need python3-pip have_module pip
+    need g++ have g++
     need cmake have cmake
     need groff-base have groff
     need zsh have zsh
@@ -77,6 +78,8 @@ group_lint() {
 
 group_stacks() {
     need llvm-22 have llvm-objdump-22
+    need patchelf have patchelf
+    need git have git
     need python3-pip have_module pip
     need debian-archive-keyring test -e /usr/share/keyrings/debian-archive-keyring.gpg
 }

@@ -36,6 +36,9 @@ eval "$(apt-config shell check Acquire::Check-Valid-Until/b)"
 [ "${check:-true}" = true ] || options+=(--aptopt='Acquire::Check-Valid-Until "false"')
 archive=$(mktemp --suffix .tar)
 trap 'rm -f "$archive"' EXIT
-mmdebstrap --quiet --variant=apt "${options[@]}" "$suite" "$archive" "$("$here/../ci/mirror.sh")" >&2
+# Debian 12 has clang 22 among its security updates.
+# shellcheck disable=SC2016
+updates=$(apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' "Release: $suite-security" | sed -n 1p)
+mmdebstrap --quiet --variant=apt "${options[@]}" "$suite" "$archive" "$("$here/../ci/mirror.sh")" ${updates:+"$updates"} >&2
 engine import "$archive" "$own" >/dev/null
 echo "$own"

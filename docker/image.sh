@@ -33,10 +33,13 @@ tags=("${REPOSITORY:-rocm/xlr}:$name$suffix")
 [[ $row != "$latest" || -n $gfx ]] || tags+=("${REPOSITORY:-rocm/xlr}:$([ -n "$suffix" ] && echo "${suffix#-}" || echo latest)")
 
 ci/setup.sh images
+# Debian 12 can build the tools itself, which saves installing their compilers a second time.
+tools=${TOOLS:-$(grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && echo host || echo source)}
+[ "$tools" = source ] || MAKEFLAGS='' make -s dist-tree BUILD=build PREFIX=/usr/local >&2
 builder=$(docker/base.sh debian:bookworm-slim)
 base=$(docker/base.sh "$base")
 variable=$([ "$flavour" = slim ] || field variable)
-arguments=("BUILDER=$builder" "BASE=$base" "ROCM=$name" "ROW=$row" "FLAVOUR=$flavour" "GFX=$gfx" "JAX=$jax"
+arguments=("TOOLS=$tools" "BUILDER=$builder" "BASE=$base" "ROCM=$name" "ROW=$row" "FLAVOUR=$flavour" "GFX=$gfx" "JAX=$jax"
     "VERSION=$(sed -n 's/^#define XLR_VERSION "\(.*\)"/\1/p' runtime/include/xlr/xlr.h)"
     "REVISION=$(git rev-parse HEAD 2>/dev/null || true)")
 # A Dockerfile cannot set a variable only sometimes.

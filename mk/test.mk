@@ -11,7 +11,7 @@ SHELL_FILES = .ci/run $(shell find ci docker examples kernels packaging tests -n
 PYTHON_FILES = $(shell find doctor tests -name '*.py')
 LINTERS := .cache/linters/bin
 
-.PHONY: test test-gpu test-stacks test-programs lint format bench
+.PHONY: test test-gpu test-image test-stacks test-programs lint format bench
 
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
@@ -40,8 +40,12 @@ test-gpu: ## run the tests that need a GPU, under GPU_LAUNCHER if it is set
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) gpu
 
-test-stacks: ## run the tests on real ROCm packages and JAX wheels, which it downloads into .cache/
-	@ci/setup.sh build test no-gpu stacks
+test-image: ## build the slim image, or the one that ROCM and FLAVOUR name, and run it
+	@ci/setup.sh test images
+	@mkdir -p $(BUILD) && tests/run.sh $(BUILD) image
+
+test-stacks: ## run the tests on real ROCm packages, JAX wheels, images and packages, with downloads in .cache/
+	@ci/setup.sh build test no-gpu stacks dist images
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) stacks
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Runs the tests that make has built, and ends with their count.
-# Usage: run.sh BUILD e2e|gpu|stacks
+# Usage: run.sh BUILD e2e|gpu|image|stacks
 set -uo pipefail
 
 BUILD=$(cd "$1" && pwd) || exit 2

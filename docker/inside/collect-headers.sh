@@ -17,5 +17,5 @@ if [ -n "$suite" ]; then
 fi
 mkdir /headers
 for folder in hip rocblas miopen hsa hsakmt rocm_smi amd_smi; do
-    [ ! -d "$include/$folder" ] || cp -rL "$include/$folder" /headers
+    [ ! -d "$include/$folder" ] || cp -rH "$include/$folder" /headers
 done

@@ -85,3 +85,12 @@ installed() {
         skip "it takes two GPUs"
     expect 'check("peer.copy").status == "pass" and check("peer.ipc").status == "pass"'
 }
+
+@test "the active JAX computes on the GPU, and the doctor's PJRT client does through its plugin" {
+    jq -e 'any(.python.packages[]?; .name == "jax")' "$REPORT" >/dev/null || skip "JAX is not installed"
+    for id in run dnn loop solver; do
+        expect "check(\"jax.$id\") | .status == \"pass\" and (.summary | test(\"all [1-9][0-9]* values match\"))"
+    done
+    expect 'check("jax.client").evidence | any(contains("a matrix product and a convolution"))'
+    expect 'check("jax.rnn").status == "pass"'
+}

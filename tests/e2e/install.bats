@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+# What `make install` gives, used from outside the checkout.
+
+load ../lib/common
+
+setup_file() {
+    export STAGE=$BATS_FILE_TMPDIR/stage PREFIX=$BATS_FILE_TMPDIR/prefix
+    make -s -C "$ROOT" install BUILD="${BUILD#"$ROOT"/}" DESTDIR="$STAGE" PREFIX="$PREFIX" LIBDIR="$PREFIX/lib64"
+    [ ! -e "$PREFIX" ]
+    mv "$STAGE$PREFIX" "$PREFIX"
+}
+
+setup() {
+    isolate
+    cd "$BATS_TEST_TMPDIR" || return
+    # shellcheck disable=SC2016
+    sed -n '/^```c$/,/^```$/{/^```/!p}' "$PREFIX/share/doc/rocm-doctor/docs/libxlr.md" >example.c
+}
+
+@test "the installed tool diagnoses" {
+    machine rx7900xtx
+    DOCTOR=$PREFIX/bin/rocm-doctor replay
+    is_healthy
+}
+
+@test "a program builds through pkg-config and through CMake" {
+    # shellcheck disable=SC2046,SC2086
+    "${CC:-cc}" $SANITIZERS example.c $(PKG_CONFIG_PATH=$PREFIX/lib64/pkgconfig pkg-config --cflags --libs xlr) -o plain
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.10)
+project(example C)
+find_package(xlr 0.1 REQUIRED)
+foreach(kind xlr static)
+  add_executable(${kind} example.c)
+  target_link_libraries(${kind} xlr::${kind})
+endforeach()
+END
+    cmake -B . -Dxlr_DIR="$PREFIX/lib64/cmake/xlr" -DCMAKE_C_FLAGS="$SANITIZERS"
+    MAKEFLAGS='' cmake --build .
+    [ "$(LD_LIBRARY_PATH=$PREFIX/lib64 ./plain cpu) $(./xlr cpu) $(./static cpu)" = '19 22 43 50 19 22 43 50 19 22 43 50' ]
+}
+
+@test "the man pages format without a warning, and have the options" {
+    run -0 groff -man -ww -z "$PREFIX"/share/man/man*/*
+    [ -z "$output" ]
+    groff -man -Tascii -P-cbou "$PREFIX/share/man/man1/rocm-doctor.1" | grep -e '--python-version V'
+}
+
+@test "bash completes commands, their options and the levels" {
+    # shellcheck disable=SC1091
+    source "$PREFIX/share/bash-completion/completions/rocm-doctor"
+    completions() {
+        COMP_WORDS=(rocm-doctor "$@") COMP_CWORD=$# COMPREPLY=()
+        _rocm_doctor rocm-doctor "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+        echo "${COMPREPLY[*]}"
+    }
+    [ "$(completions whe)" = wheels ]
+    [ "$(completions wheels --g)" = '--glibc --gfx' ]
+    [ "$(completions --level s)" = smoke ]
+    [ "$(completions archs lib)" = '' ]
+}
+
+@test "fish completes, and zsh takes its file" {
+    run -0 fish --no-config -c "source '$PREFIX/share/fish/vendor_completions.d/rocm-doctor.fish'; complete -C 'rocm-doctor wheels --gl'"
+    [[ $output == --glibc* ]]
+    run -0 zsh -fc "_arguments() { print -l -- \$@ }; words=(rocm-doctor wheels); source '$PREFIX/share/zsh/site-functions/_rocm-doctor'"
+    [[ $output == *'*--index['* && $output != *--level* ]]
+}

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# Builds and runs the images.
+
+engine() { "$ROOT/docker/engine.sh" "$@"; }
+
+# build_image VARIABLE=VALUE...: sets $IMAGE. It has another name than a user's own.
+build_image() {
+    IMAGE=$(env REPOSITORY=localhost/xlr-test "$@" "$ROOT/docker/image.sh" | sed -n 1p)
+    [ -n "$IMAGE" ]
+}
+
+# The most restricted way to run it. podman, unlike docker, would give a read-only root a /tmp.
+restricted() {
+    local flags=(--read-only --user 54321:54321 --cap-drop all)
+    [[ $(engine --version) != podman* ]] || flags+=(--read-only-tmpfs=false --passwd=false)
+    engine run --rm --network none "${flags[@]}" "$@"
+}
+
+# image_json ARGUMENT...: like json, in $IMAGE.
+image_json() {
+    status=0
+    restricted "$IMAGE" "$@" --json >"$REPORT" || status=$?
+}
+
+# at_most MEGABYTES: the image's unpacked size.
+at_most() {
+    local size
+    size=$(($(engine run --rm --network none "$IMAGE" du -sx --block-size 1 / | cut -f1) / 1000000))
+    echo "# $IMAGE: $size MB" >&3
+    [ "$size" -le "$1" ]
+}
+
+# sound_image RELEASE CHECK...: what every image promises, and these checks.
+sound_image() {
+    image_json --no-gpu
+    is_healthy
+    expect ".rocm.version | startswith(\"$1\")"
+    for id in hip.load "${@:2}"; do expect "check(\"$id\").status == \"pass\""; done
+    run -0 restricted "$IMAGE" sh -c 'env; cat /usr/local/share/xlr/packages.txt; ls /usr/local/include/xlr; /sbin/ldconfig -p'
+    [[ $output == *libc6* && $output == *xlr.h* && $output == *libxlr.so.0* ]]
+    [[ $output != *LD_LIBRARY_PATH=* && $output != *LLVM_PATH=* && $output != *HSA_* ]]
+    engine image inspect "$IMAGE" | jq -e '.[0].Config.Labels["org.opencontainers.image.version"] | length > 0'
+}
+
+# Apptainer wants a user with a name, who can reach the files without special powers.
+as_ordinary_user() {
+    if [ "$(id -u)" = 0 ]; then
+        chmod a+x "$BATS_RUN_TMPDIR"
+        setpriv --reuid nobody --regid nogroup --clear-groups "$@"
+    else
+        "$@"
+    fi
+}

@@ -1,0 +1,92 @@
+#!/usr/bin/env bats
+# Every image that can be built from Debian's packages, and one on a base that has its own ROCm.
+
+load ../lib/common
+load ../lib/images
+
+setup() {
+    isolate
+    cd "$BATS_TEST_TMPDIR" || return
+    unset ROCM
+}
+
+@test "7.2, slim, in 450 MB" {
+    build_image FLAVOUR=slim
+    sound_image 7.2
+    at_most 450
+}
+
+@test "7.2 for one GPU, in 900 MB, with the kernel files of no other" {
+    build_image GFX=gfx1100
+    sound_image 7.2 blas.registered dnn.registered dnn.cache
+    at_most 900
+    run -0 restricted "$IMAGE" sh -c 'rocm-doctor archs /usr/lib/*/rocblas --gfx gfx1100'
+    run -1 restricted "$IMAGE" sh -c 'rocm-doctor archs /usr/lib/*/rocblas --gfx gfx90a'
+}
+
+@test "7.2 for all GPUs" {
+    build_image
+    sound_image 7.2 blas.registered dnn.registered
+    run -0 restricted "$IMAGE" sh -c 'rocm-doctor archs /usr/lib/*/rocblas --gfx gfx90a'
+}
+
+@test "6.4" {
+    build_image ROCM=6.4 FLAVOUR=slim
+    sound_image 6.4
+    build_image ROCM=6.4 GFX=gfx1100
+    sound_image 6.4 blas.registered dnn.registered
+}
+
+@test "5.7" {
+    build_image ROCM=5.7 FLAVOUR=slim
+    sound_image 5.7
+    build_image ROCM=5.7 GFX=gfx1100
+    sound_image 5.7 blas.registered
+}
+
+# Debian's HIP, moved to where AMD has it.
+base_with_opt_rocm() {
+    build_image FLAVOUR=slim
+    cat >Dockerfile <<END
+FROM $IMAGE
+RUN rm -r /usr/local/* && mkdir -p /opt/rocm/lib /opt/rocm/.info && echo 7.2.4-1 >/opt/rocm/.info/version && \
+    mv /usr/lib/*/libamdhip64* /usr/lib/*/libhsa-runtime64* /usr/lib/*/libamd_comgr* /opt/rocm/lib && \
+    echo /opt/rocm/lib >/etc/ld.so.conf.d/rocm.conf && ldconfig
+ENTRYPOINT []
+END
+    engine build -t localhost/xlr-test-base .
+}
+
+@test "on a base with ROCm under /opt/rocm, with the tools compiled inside the build" {
+    base_with_opt_rocm
+    build_image BASE=localhost/xlr-test-base FLAVOUR=slim TOOLS=source
+    sound_image 7.2
+    expect '.rocm.path == "/opt/rocm"'
+}
+
+@test "an image whose libraries do not load is not tagged" {
+    base_with_opt_rocm
+    run -1 build_image BASE=localhost/xlr-test-base ROCM=unsound
+    [[ $output == *'does not pass: blas.registered'* ]]
+    run ! engine image inspect localhost/xlr-test:unsound
+}
+
+@test "the SIF runs as an ordinary user, with --containall, and names the host's library that does harm" {
+    local apptainer sif
+    apptainer=$("$ROOT/ci/tool.sh" apptainer)
+    PATH=$PATH:${apptainer%/*}
+    sif=$(REPOSITORY=localhost/xlr-test FLAVOUR=slim "$ROOT/docker/sif.sh" .)
+    mkdir -m 777 home
+    as_user() {
+        status=0
+        as_ordinary_user env HOME="$PWD/home" APPTAINER_TMPDIR="$PWD/home" apptainer -s run --unsquash "$@" "$sif" --no-gpu --json >"$REPORT" || status=$?
+    }
+    for flag in --containall --rocm; do
+        as_user $flag
+        is_healthy
+        expect '(.host.situations | index("apptainer")) and check("hip.load").status == "pass"'
+    done
+    versioned_object "$PWD/libdrm_amdgpu.so.1" OTHER_1
+    APPTAINER_CONTAINLIBS=$PWD/libdrm_amdgpu.so.1 as_user
+    fails_with apptainer-host-libs
+}
