@@ -46,7 +46,9 @@ EQUAL(ours::HIP_PEER_ACCESS_ALREADY_ENABLED, hipErrorPeerAccessAlreadyEnabled);
 EQUAL(ours::HIP_HOST_TO_DEVICE, hipMemcpyHostToDevice);
 EQUAL(ours::HIP_DEVICE_TO_HOST, hipMemcpyDeviceToHost);
 EQUAL(ours::HIP_DEVICE_TO_DEVICE, hipMemcpyDeviceToDevice);
-EQUAL(ours::HIP_IPC_LAZY_PEER_ACCESS, hipIpcMemLazyEnablePeerAccess);
+EQUAL(ours::HIP_INVALID_VALUE, hipErrorInvalidValue);
+static_assert(hipIpcMemLazyEnablePeerAccess == ours::HIP_IPC_LAZY_PEER_ACCESS ||
+              hipIpcMemLazyEnablePeerAccess == ours::HIP_OLD_IPC_LAZY_PEER_ACCESS);
 #endif
 
 #ifdef WITH_ROCBLAS

@@ -51,3 +51,12 @@ as_ordinary_user() {
         "$@"
     fi
 }
+
+# run_sif ARGUMENT...: `apptainer run`. Unpacking it needs no FUSE device.
+run_sif() {
+    local apptainer home=$BATS_TEST_TMPDIR/home
+    apptainer=$("$ROOT/ci/tool.sh" apptainer)
+    mkdir -p "$home" && chmod 777 "$home"
+    (cd "$home" && as_ordinary_user env PATH="$PATH:${apptainer%/*}" HOME="$home" APPTAINER_TMPDIR="$home" \
+        "$apptainer" -s run --unsquash "$@")
+}

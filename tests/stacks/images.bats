@@ -72,14 +72,11 @@ END
 }
 
 @test "the SIF runs as an ordinary user, with --containall, and names the host's library that does harm" {
-    local apptainer sif
-    apptainer=$("$ROOT/ci/tool.sh" apptainer)
-    PATH=$PATH:${apptainer%/*}
+    local sif
     sif=$(REPOSITORY=localhost/xlr-test FLAVOUR=slim "$ROOT/docker/sif.sh" .)
-    mkdir -m 777 home
     as_user() {
         status=0
-        as_ordinary_user env HOME="$PWD/home" APPTAINER_TMPDIR="$PWD/home" apptainer -s run --unsquash "$@" "$sif" --no-gpu --json >"$REPORT" || status=$?
+        run_sif "$@" "$sif" --no-gpu --json >"$REPORT" || status=$?
     }
     for flag in --containall --rocm; do
         as_user $flag
@@ -87,6 +84,6 @@ END
         expect '(.host.situations | index("apptainer")) and check("hip.load").status == "pass"'
     done
     versioned_object "$PWD/libdrm_amdgpu.so.1" OTHER_1
-    APPTAINER_CONTAINLIBS=$PWD/libdrm_amdgpu.so.1 as_user
+    as_user --containlibs "$PWD/libdrm_amdgpu.so.1"
     fails_with apptainer-host-libs
 }

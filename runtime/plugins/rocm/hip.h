@@ -5,6 +5,7 @@
 #include "plugins/vendor.h"
 
 enum {
+    HIP_INVALID_VALUE = 1,
     HIP_OUT_OF_MEMORY = 2,
     HIP_NO_DEVICE = 100,
     /* Code for another GPU gets any of these three, depending on the release. */
@@ -22,7 +23,9 @@ enum {
 
 enum {
     HIP_PEER_ACCESS_ALREADY_ENABLED = 704,
-    HIP_IPC_LAZY_PEER_ACCESS = 1
+    /* The one flag that hipIpcOpenMemHandle takes, which was 0 in HIP 5. */
+    HIP_IPC_LAZY_PEER_ACCESS = 1,
+    HIP_OLD_IPC_LAZY_PEER_ACCESS = 0
 };
 
 struct hip_ipc_handle {

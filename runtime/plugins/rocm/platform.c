@@ -157,9 +157,13 @@ static xlr_error *export_memory(void *device, void *memory, xlr_ipc_handle *hand
 
 static xlr_error *import_memory(void *device, const xlr_ipc_handle *handle, void **memory)
 {
+    const struct hip_ipc_handle *name = (const struct hip_ipc_handle *)handle->opaque;
     XLR_TRY(activate(device));
-    return HIP_CALL_IF_PRESENT(hip_of(device), hipIpcOpenMemHandle, memory,
-                               *(const struct hip_ipc_handle *)handle->opaque, HIP_IPC_LAZY_PEER_ACCESS);
+    xlr_error *error = HIP_CALL_IF_PRESENT(hip_of(device), hipIpcOpenMemHandle, memory, *name, HIP_IPC_LAZY_PEER_ACCESS);
+    if (xlr_error_vendor_code(error) != HIP_INVALID_VALUE)
+        return error;
+    xlr_error_free(error);
+    return HIP_CALL(hip_of(device), hipIpcOpenMemHandle, memory, *name, HIP_OLD_IPC_LAZY_PEER_ACCESS);
 }
 
 static void release_import(void *device, void *memory)
