@@ -53,5 +53,7 @@ LABEL org.opencontainers.image.title="rocm/xlr" \
       org.opencontainers.image.revision="${REVISION}" \
       org.opencontainers.image.licenses="Apache-2.0" \
       xlr.rocm="${ROCM}" xlr.flavour="${FLAVOUR}" xlr.gfx="${GFX}"
+# Writable on a read-only root. The usual 64 MB of /dev/shm are too few for HIP to unpack rocBLAS in.
+VOLUME /var/tmp
 ENTRYPOINT ["/usr/local/libexec/xlr-entrypoint"]
 CMD []

@@ -4,9 +4,9 @@
 can_write() { [ -d "$1" ] && [ -w "$1" ]; }
 
 # ROCm compiles at run time and keeps the result, so it needs folders even on a read-only root, as any user.
-if ! can_write "${TMPDIR:-/tmp}" && can_write /dev/shm; then
-    export TMPDIR=/dev/shm
-fi
+for folder in /var/tmp /dev/shm; do
+    can_write "${TMPDIR:-/tmp}" || ! can_write "$folder" || export TMPDIR="$folder"
+done
 if ! can_write "${HOME:-}"; then
     own=${TMPDIR:-/tmp}/xlr-$(id -u)
     export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$own/cache}"

@@ -10,6 +10,8 @@ const struct cause MIOPEN_CAUSES[] = {
     {"tmpdir-unusable", SCOPE_ENVIRONMENT,
      "comgr and MIOpen compile in the temporary folder, and fail without saying why when they cannot write there.",
      REMEDIES(
+        {"full", .summary = "It is full: HIP unpacks hundreds of megabytes there. Make room, or name another folder.",
+         .commands = {"export TMPDIR=/var/tmp"}},
         {"variable", .summary = "Unset {variable}, or make the folder that it names.", .commands = {"unset {variable}"}},
         {.where = IN_KUBERNETES, .summary = "Mount an emptyDir volume at /tmp."},
         {.where = IN_DOCKER | IN_PODMAN, .summary = "Give the container a writable /tmp, with --tmpfs /tmp."},

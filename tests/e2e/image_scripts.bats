@@ -31,7 +31,7 @@ setup() {
     [[ $("$entry" --version) == rocm-doctor* ]]
     "$entry" checks --json | jq -e .checks
     # shellcheck disable=SC2016
-    [[ $(HOME=/absent TMPDIR=/absent "$entry" sh -c 'echo "$MIOPEN_USER_DB_PATH"') == /dev/shm/* ]]
+    [[ $(HOME=/absent TMPDIR=/absent "$entry" sh -c 'echo "$MIOPEN_USER_DB_PATH"') == /var/tmp/* ]]
 }
 
 @test "the check of our declarations fails on a header that differs" {

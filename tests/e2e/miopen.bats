@@ -105,3 +105,10 @@ home_on_nfs() {
     FAKE=error:second-gpu=7 replay_with_rocm
     fails_with miopen-multi-gpu-invoker
 }
+
+@test "a temporary folder that fills up" {
+    machine rx7900xtx
+    FAKE=exit:rocblas_create_handle FAKE_SAYS='LLVM ERROR: IO failure on output stream: No space left on device' replay_with_rocm
+    fails_with tmpdir-unusable
+    fix_has 'It is full'
+}
