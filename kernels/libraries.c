@@ -1,95 +1,34 @@
-/* Proofs of a device's BLAS and DNN plugins: the same call on the cpu platform gives the expected values. */
-#include "kernels/trial.h"
-
-#define LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+/* Proofs of a device's BLAS and DNN plugins. */
+#include "kernels/operation.h"
 
 /* Large enough for rocBLAS to need its Tensile kernel files, which it bypasses for tiny products. */
-enum {
-    M = 48,
-    N = 40,
-    K = 56
-};
-
-struct gemm_inputs {
-    float a[M * K], b[K * N], c[M * N];
-};
-
-static xlr_buffer *run_gemm(struct trial *trial, xlr_device *device, const struct gemm_inputs *in)
-{
-    const xlr_gemm gemm = {.size = sizeof gemm, .m = M, .n = N, .k = K, .alpha = 2, .beta = -3};
-    xlr_buffer *a = trial_upload_to(trial, device, in->a, sizeof in->a);
-    xlr_buffer *b = trial_upload_to(trial, device, in->b, sizeof in->b);
-    xlr_buffer *c = trial_upload_to(trial, device, in->c, sizeof in->c);
-    xlr_blas *blas = NULL;
-    TRIAL_DO(trial, xlr_blas_create(device, &blas));
-    TRIAL_DO(trial, xlr_blas_gemm(blas, &gemm, a, b, c));
-    TRIAL_DO(trial, xlr_synchronize(device));
-    xlr_blas_destroy(blas);
-    return c;
-}
-
 static void prove_gemm(struct trial *trial)
 {
-    struct gemm_inputs in;
-    trial_fill_integers(trial, in.a, LENGTH(in.a), 100);
-    trial_fill_integers(trial, in.b, LENGTH(in.b), 100);
-    trial_fill_integers(trial, in.c, LENGTH(in.c), 100);
-    float expected[M * N] = {0};
-    xlr_buffer *reference = run_gemm(trial, trial_host(trial), &in);
-    TRIAL_DO(trial, xlr_buffer_read(reference, 0, expected, sizeof expected));
-    trial_compare(trial, run_gemm(trial, trial->device, &in),
-                  &(struct expectation){ELEMENT_F32, expected, LENGTH(expected), 0});
+    trial_operation(trial, &(struct operation){.kind = OPERATION_GEMM, .gemm = {.m = 48, 40, 56, .alpha = 2, .beta = -3}}, NULL);
 }
 
 /* A padded 3 x 3 filter. No two extents are equal, so that swapped axes show. */
-enum {
-    BATCH = 2,
-    CHANNELS = 4,
-    FILTERS = 5,
-    HEIGHT = 6,
-    WIDTH = 7
-};
-
-struct conv_inputs {
-    uint32_t dilation;
-    float x[BATCH * CHANNELS * HEIGHT * WIDTH], w[FILTERS * CHANNELS * 3 * 3];
-};
-
-static void run_conv(struct trial *trial, xlr_device *device, const struct conv_inputs *in, xlr_buffer *y)
-{
-    const xlr_conv2d conv = {.size = sizeof conv,
-                             .batch = BATCH,
-                             .in_channels = CHANNELS,
-                             .out_channels = FILTERS,
-                             .input = {HEIGHT, WIDTH},
-                             .filter = {3, 3},
-                             .padding = {in->dilation, in->dilation},
-                             .dilation = {in->dilation, in->dilation}};
-    xlr_buffer *x = trial_upload_to(trial, device, in->x, sizeof in->x);
-    xlr_buffer *w = trial_upload_to(trial, device, in->w, sizeof in->w);
-    xlr_dnn *dnn = NULL;
-    TRIAL_DO(trial, xlr_dnn_create(device, &dnn));
-    TRIAL_DO(trial, xlr_dnn_conv2d(dnn, &conv, x, w, y));
-    TRIAL_DO(trial, xlr_synchronize(device));
-    xlr_dnn_destroy(dnn);
-}
-
 static void prove_conv(struct trial *trial, uint32_t dilation)
 {
-    struct conv_inputs in = {.dilation = dilation};
-    trial_fill_integers(trial, in.x, LENGTH(in.x), 8);
-    trial_fill_integers(trial, in.w, LENGTH(in.w), 8);
-    float values[BATCH * FILTERS * HEIGHT * WIDTH] = {0};
-    xlr_device *host = trial_host(trial);
-    xlr_buffer *reference = trial_upload_to(trial, host, values, sizeof values);
-    run_conv(trial, host, &in, reference);
-    TRIAL_DO(trial, xlr_buffer_read(reference, 0, values, sizeof values));
+    const xlr_conv2d conv = {.batch = 2, 4, 5, {6, 7}, {3, 3}, .padding = {dilation, dilation}, .dilation = {dilation, dilation}};
+    trial_operation(trial, &(struct operation){.kind = OPERATION_CONV, .conv = conv}, NULL);
+}
 
-    /* Winograd's algorithms round; any missing or misplaced term is off by at least 1. */
-    struct expectation expected = {ELEMENT_F32, values, LENGTH(values), 0.25};
-    xlr_buffer *y = trial_output(trial, &expected);
-    run_conv(trial, trial->device, &in, y);
-    trial_compare(trial, y, &expected);
+/* With one layer nothing is dropped, but MIOpen is given a descriptor of dropout, as JAX gives it one. */
+static void prove_lstm(struct trial *trial, double dropout)
+{
+    const xlr_rnn rnn = {.steps = 3, .batch = 2, .input_size = 5, .hidden_size = 4, .dropout = dropout};
+    trial_operation(trial, &(struct operation){.kind = OPERATION_RNN, .rnn = rnn}, NULL);
+}
+
+static void prove_lstm_as_jax(struct trial *trial)
+{
+    prove_lstm(trial, 0.5);
+}
+
+static void prove_plain_lstm(struct trial *trial)
+{
+    prove_lstm(trial, 0);
 }
 
 /* MIOpen has no ready-made kernel for a dilated filter, so this one goes through its run-time compiler. */
@@ -133,7 +72,35 @@ static void prove_dropout(struct trial *trial)
     trial_compare(trial, out, &(struct expectation){ELEMENT_F32, y, COUNT, 0});
 }
 
+/* The cpu platform is everyone's reference, so its own product is worked out here. */
+static void prove_product(struct trial *trial)
+{
+    enum {
+        SIDE = 16,
+        CELLS = SIDE * SIDE
+    };
+    float inputs[2][CELLS];
+    float values[CELLS] = {0};
+    trial_fill_integers(trial, inputs[0], CELLS, 100);
+    trial_fill_integers(trial, inputs[1], CELLS, 100);
+    for (size_t cell = 0; cell < CELLS; cell++)
+        for (size_t i = 0; i < SIDE; i++)
+            values[cell] += inputs[0][cell - (cell % SIDE) + i] * inputs[1][(i * SIDE) + (cell % SIDE)];
+    const struct expectation expected = {ELEMENT_F32, values, CELLS, 0};
+    xlr_buffer *a = trial_upload(trial, inputs[0], sizeof values);
+    xlr_buffer *b = trial_upload(trial, inputs[1], sizeof values);
+    xlr_buffer *c = trial_output(trial, &expected);
+    xlr_blas *blas = NULL;
+    TRIAL_DO(trial, xlr_blas_create(trial->device, &blas));
+    TRIAL_DO(trial, xlr_blas_gemm(blas, &(xlr_gemm){sizeof(xlr_gemm), XLR_F32, SIDE, SIDE, SIDE, .alpha = 1}, a, b, c));
+    trial_compare(trial, c, &expected);
+    xlr_blas_destroy(blas);
+}
+
+const struct proof PRODUCT_PROOF = {"matmul", false, prove_product};
 const struct proof DROPOUT_PROOF = {"dropout", false, prove_dropout};
 const struct proof GEMM_PROOF = {"gemm", false, prove_gemm};
 const struct proof CONV_PROOF = {"conv", false, prove_compiled_conv};
 const struct proof TUNED_CONV_PROOF = {"conv_tuned", false, prove_tuned_conv};
+const struct proof LSTM_PROOF = {"rnn", false, prove_lstm_as_jax};
+const struct proof PLAIN_LSTM_PROOF = {"rnn", false, prove_plain_lstm};

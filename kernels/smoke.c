@@ -122,25 +122,17 @@ static void prove_scratch(struct trial *trial)
     run_on_words(trial, "smoke_scratch", in, out);
 }
 
-/* The bits of the nearest half, ties to even, for a value in its normal range. */
-static uint16_t half_bits(double value)
-{
-    int exponent = 0;
-    double significand = rint(frexp(fabs(value), &exponent) * 2048); /* 2048 carries into the exponent */
-    return (uint16_t)((value < 0 ? 0x8000 : 0) + ((exponent + 13) << 10) + (int)significand);
-}
-
 static void prove_half(struct trial *trial)
 {
     uint16_t x[COUNT];
     uint16_t y[COUNT];
     uint16_t out[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
-        double a = trial_integer(trial, 2047) / 16;
-        double b = trial_integer(trial, 2047) / 16;
-        x[i] = half_bits(a);
-        y[i] = half_bits(b);
-        out[i] = half_bits(a * b);
+        const float a = (float)trial_integer(trial, 2047) / 16;
+        const float b = (float)trial_integer(trial, 2047) / 16;
+        x[i] = xlr_half_from_float(a);
+        y[i] = xlr_half_from_float(b);
+        out[i] = xlr_half_from_float(a * b);
     }
     struct expectation expected = {ELEMENT_U16, out, COUNT, 0};
     xlr_arg args[] = {BUFFER(trial_output(trial, &expected)), BUFFER(trial_upload(trial, x, sizeof x)),

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Values are staged through the stack in pieces of this size. */
@@ -10,7 +11,7 @@ enum {
 };
 
 static const size_t ELEMENT_BYTES[] = {
-    [ELEMENT_U16] = 2, [ELEMENT_U32] = 4, [ELEMENT_F32] = 4, [ELEMENT_F64] = 8};
+    [ELEMENT_F16] = 2, [ELEMENT_U16] = 2, [ELEMENT_U32] = 4, [ELEMENT_F32] = 4, [ELEMENT_F64] = 8};
 
 /* The high half of Knuth's 64-bit linear congruential generator. */
 uint32_t trial_random(struct trial *trial)
@@ -42,6 +43,20 @@ xlr_device *trial_host(struct trial *trial)
     if (!trial->host)
         TRIAL_DO(trial, xlr_device_open(xlr_registry_find(trial->registry, "cpu"), 0, &trial->host));
     return trial->host;
+}
+
+void *trial_memory(struct trial *trial, size_t bytes)
+{
+    max_align_t *block = trial->error ? NULL : malloc(sizeof *block + bytes);
+    xlr_buffer *none = NULL;
+    if (!block) {
+        /* Only libxlr can make an error, and this makes the right one. */
+        TRIAL_DO(trial, xlr_buffer_create(trial_host(trial), PTRDIFF_MAX, &none));
+        return NULL;
+    }
+    *(void **)block = trial->memory;
+    trial->memory = block;
+    return block + 1;
 }
 
 static xlr_buffer *make_buffer(struct trial *trial, xlr_device *device, size_t bytes)
@@ -97,6 +112,8 @@ static double value_at(const unsigned char *bytes, enum element element)
     } value = {0};
     memcpy(&value, bytes, ELEMENT_BYTES[element]);
     switch (element) {
+    case ELEMENT_F16:
+        return xlr_half_to_float(value.u16);
     case ELEMENT_U16:
         return value.u16;
     case ELEMENT_U32:
@@ -114,7 +131,7 @@ void trial_compare(struct trial *trial, xlr_buffer *buffer, const struct expecta
     struct tally *tally = &trial->tally;
     unsigned char piece[PIECE_BYTES];
     TRIAL_DO(trial, xlr_synchronize(trial->device));
-    for (size_t offset = 0; offset < expected->count * width; offset += PIECE_BYTES) {
+    for (size_t offset = 0; !trial->error && offset < expected->count * width; offset += PIECE_BYTES) {
         /* Spoilt first, in case the read does nothing. */
         size_t bytes = spoil(piece, expected, offset);
         TRIAL_DO(trial, xlr_buffer_read(buffer, offset, piece, bytes));
@@ -135,6 +152,11 @@ xlr_error *trial_finish(struct trial *trial, struct tally *tally)
 {
     for (size_t i = 0; i < trial->buffer_count; i++)
         xlr_buffer_destroy(trial->buffers[i]);
+    while (trial->memory) {
+        void *block = trial->memory;
+        trial->memory = *(void **)block;
+        free(block);
+    }
     xlr_device_close(trial->host);
     *tally = trial->tally;
     return trial->error;

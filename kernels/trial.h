@@ -6,7 +6,7 @@
 #include "kernels/proof.h"
 
 enum {
-    TRIAL_BUFFERS = 8
+    TRIAL_BUFFERS = 32
 };
 
 struct trial {
@@ -19,10 +19,11 @@ struct trial {
     struct tally tally;
     xlr_buffer *buffers[TRIAL_BUFFERS];
     size_t buffer_count;
+    void *memory; /* the newest block, which begins with the address of the one before */
 };
 
-/* Half-precision values are compared as their bits. */
 enum element {
+    ELEMENT_F16,
     ELEMENT_U16,
     ELEMENT_U32,
     ELEMENT_F32,
@@ -49,7 +50,8 @@ void trial_fill_words(struct trial *trial, uint32_t *words, size_t count);
 xlr_error *trial_finish(struct trial *trial, struct tally *tally);
 
 xlr_device *trial_host(struct trial *trial);
-/* Buffers last until the end of the trial. */
+/* Memory and buffers last until the end of the trial. NULL once there is an error. */
+void *trial_memory(struct trial *trial, size_t bytes);
 xlr_buffer *trial_upload_to(struct trial *trial, xlr_device *device, const void *data, size_t bytes);
 xlr_buffer *trial_upload(struct trial *trial, const void *data, size_t bytes);
 /* A buffer in which every value differs from the expected one. */

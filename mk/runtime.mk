@@ -1,6 +1,7 @@
 # libxlr, laid out under $(BUILD) as it is under a prefix.
 
-RUNTIME_OBJECTS := $(call objects,$(wildcard runtime/core/*.c runtime/plugins/*.c runtime/plugins/*/*.c))
+RUNTIME_OBJECTS := $(call objects,$(wildcard runtime/core/*.c runtime/plugins/*.c runtime/plugins/*/*.c)) \
+	$(BUILD)/obj/opencl_kernels.o
 SONAME := libxlr.so.0
 LIBXLR := $(BUILD)/lib/libxlr.a
 
@@ -10,6 +11,14 @@ all: $(LIBXLR) $(BUILD)/lib/libxlr.so $(BUILD)/lib/pkgconfig/xlr.pc \
 # Only the runtime itself sees its inner headers.
 $(RUNTIME_OBJECTS): INCLUDES := -Iruntime
 
+# As an array, since only ELF's assembler could include the file itself.
+$(BUILD)/obj/opencl_kernels.c: runtime/plugins/opencl/kernels.cl
+	@mkdir -p $(@D)
+	$(Q){ echo 'const char xlri_opencl_kernels[] = {'; od -An -v -td1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
+
+$(BUILD)/obj/opencl_kernels.o: $(BUILD)/obj/opencl_kernels.c | $(BUILD)/prerequisites
+	$(Q)$(COMPILE) -c $< -o $@
+
 $(LIBXLR): $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D) && rm -f $@
 	$(Q)$(AR) qcs $@ $^
@@ -17,7 +26,7 @@ $(LIBXLR): $(RUNTIME_OBJECTS)
 $(BUILD)/lib/libxlr.so: $(RUNTIME_OBJECTS) runtime/libxlr.map
 	@mkdir -p $(@D)
 	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=runtime/libxlr.map \
-		$(RUNTIME_OBJECTS) -ldl -o $@.$(VERSION)
+		$(RUNTIME_OBJECTS) -ldl -lm -o $@.$(VERSION)
 	@ln -sf libxlr.so.$(VERSION) $(@D)/$(SONAME) && ln -sf $(SONAME) $@
 
 $(BUILD)/lib/pkgconfig/xlr.pc: runtime/xlr.pc.in runtime/include/xlr/xlr.h

@@ -7,12 +7,18 @@ can_write() { [ -d "$1" ] && [ -w "$1" ]; }
 for folder in /var/tmp /dev/shm; do
     can_write "${TMPDIR:-/tmp}" || ! can_write "$folder" || export TMPDIR="$folder"
 done
-if ! can_write "${HOME:-}"; then
-    own=${TMPDIR:-/tmp}/xlr-$(id -u)
+home=${HOME:-}
+if ! can_write "$home"; then
+    home=${TMPDIR:-/tmp}
+    own=$home/xlr-$(id -u)
     export XDG_CACHE_HOME="${XDG_CACHE_HOME:-$own/cache}"
     export MIOPEN_USER_DB_PATH="${MIOPEN_USER_DB_PATH:-$own/miopen-db}"
     export MIOPEN_CUSTOM_CACHE_DIR="${MIOPEN_CUSTOM_CACHE_DIR:-$own/miopen-cache}"
 fi
+
+# comgr keeps all the code that HIP unpacks, which is more than the 64 MB of Apptainer's --contain.
+room=$(df -Pk "$home" 2>/dev/null | awk 'END {print $4}')
+[ "${room:-1000000}" -ge 1000000 ] || export AMD_COMGR_CACHE="${AMD_COMGR_CACHE:-0}"
 
 case ${1:--} in
 -*) ;;

@@ -44,11 +44,12 @@ static struct texts with_private_folders(struct texts given)
                                         "XDG_CACHE_HOME",
                                         "MIOPEN_USER_DB_PATH",
                                         "MIOPEN_CUSTOM_CACHE_DIR",
-                                        "AMD_COMGR_CACHE_DIR",
                                         "POCL_CACHE_DIR"};
     struct texts variables = {0};
     EACH (variable, given)
         texts_add(&variables, *variable);
+    /* comgr would keep all the code that HIP unpacks, which can fill a small /tmp. */
+    texts_add(&variables, "AMD_COMGR_CACHE=0");
     const char *folder = scratch_folder();
     for (size_t i = 0; folder && i < LENGTH(names); i++)
         texts_add(&variables, format("%s=%s", names[i], folder));

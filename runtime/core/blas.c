@@ -4,21 +4,31 @@ xlr_error *xlr_blas_create(xlr_device *device, xlr_blas **blas)
 {
     XLR_REQUIRE(blas);
     *blas = NULL;
-    XLR_REQUIRE(device);
-    struct xlri_context *context = NULL;
-    xlr_error *error = xlri_context_open(device, XLR_KIND_BLAS, &context);
-    *blas = (xlr_blas *)context;
-    return error;
+    return xlri_context_open(device, XLR_KIND_BLAS, NULL, (void *)blas);
+}
+
+xlr_error *xlr_blas_create_with(xlr_device *device, xlr_plugin *plugin, xlr_blas **blas)
+{
+    XLR_REQUIRE(blas);
+    *blas = NULL;
+    XLR_REQUIRE_HANDLE(plugin, XLRI_PLUGIN);
+    return xlri_context_open(device, XLR_KIND_BLAS, plugin, (void *)blas);
 }
 
 void xlr_blas_destroy(xlr_blas *blas)
 {
-    xlri_context_close((struct xlri_context *)blas);
+    xlri_handle_release(blas, XLRI_BLAS);
+}
+
+xlr_error *xlr_blas_set_stream(xlr_blas *blas, xlr_stream *stream)
+{
+    XLR_REQUIRE_HANDLE(blas, XLRI_BLAS);
+    return xlri_context_set_stream((struct xlri_context *)blas, stream);
 }
 
 xlr_error *xlr_blas_gemm(xlr_blas *blas, const xlr_gemm *gemm, xlr_buffer *a, xlr_buffer *b, xlr_buffer *c)
 {
-    XLR_REQUIRE(blas);
+    XLR_REQUIRE_HANDLE(blas, XLRI_BLAS);
     struct xlri_context *context = (struct xlri_context *)blas;
     xlr_gemm ours;
     XLR_TRY(xlri_import(&ours, sizeof ours, gemm, XLR_SIZE_THROUGH(xlr_gemm, transpose_b), "xlr_gemm"));
@@ -28,6 +38,5 @@ xlr_error *xlr_blas_gemm(xlr_blas *blas, const xlr_gemm *gemm, xlr_buffer *a, xl
     if (c == a || c == b)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "C may not be A or B");
     XLR_TRY(xlri_context_enter(context));
-    return xlri_context_leave(context, XLR_DISPATCH(context->plugin, &context->plugin->ops.blas, gemm,
-                                                    context->handle, &ours, a->memory, b->memory, c->memory));
+    return xlri_context_leave(context, XLR_IN(context, blas, gemm, &ours, a->memory, b->memory, c->memory));
 }

@@ -1,12 +1,10 @@
 #include "core/context.h"
 
-#include <string.h>
-
 static xlr_error *choose(const xlr_device *device, xlr_kind kind, xlr_plugin **chosen)
 {
     const char *platform = device->plugin->desc.name;
     xlr_plugin *refused = NULL;
-    for (size_t i = 0; (*chosen = xlr_registry_at(device->plugin->registry, i)); i++) {
+    for (size_t i = 0; (*chosen = xlri_registry_at(device->plugin->registry, i)); i++) {
         if ((*chosen)->desc.kind != kind || strcmp((*chosen)->desc.platform, platform) != 0)
             continue;
         if (xlr_plugin_state(*chosen) == XLR_STATE_REGISTERED)
@@ -26,37 +24,57 @@ static xlr_error *activate(const xlr_device *device)
     return device->ops->activate ? device->ops->activate(device->handle) : NULL;
 }
 
-xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, struct xlri_context **context)
+static void finish_context(void *object)
 {
-    xlr_plugin *plugin = NULL;
-    XLR_TRY(choose(device, kind, &plugin));
-    XLR_TRY(activate(device));
-    struct xlri_context *made = calloc(1, sizeof *made);
-    if (!made)
-        return xlri_no_memory();
-    /* Both tables begin with `create` and `destroy`, so either member of the union serves. */
-    xlr_error *error = XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops,
-                                    device->handle, &made->handle);
-    if (error) {
-        free(made);
-        return error;
-    }
-    made->device = device;
-    made->plugin = plugin;
-    pthread_mutex_init(&made->lock, NULL);
-    *context = made;
-    return NULL;
-}
-
-void xlri_context_close(struct xlri_context *context)
-{
-    if (!context)
-        return;
+    struct xlri_context *context = object;
     xlr_error_free(activate(context->device));
     if (context->plugin->ops.blas.destroy)
         context->plugin->ops.blas.destroy(context->handle);
+    xlri_handle_let_go(context->stream);
     pthread_mutex_destroy(&context->lock);
-    free(context);
+}
+
+xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, xlr_plugin *plugin, void *handle)
+{
+    if (!xlri_is(device, XLRI_DEVICE))
+        return xlri_bad_handle(kind == XLR_KIND_BLAS ? "xlr_blas_create" : "xlr_dnn_create", "device", device);
+    if (plugin && (plugin->registry != device->plugin->registry || plugin->desc.kind != kind ||
+                   strcmp(plugin->desc.platform, device->plugin->desc.name) != 0))
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s is no %s plugin for this device", plugin->desc.name, xlr_kind_name(kind));
+    XLR_TRY(plugin ? xlri_plugin_require(plugin) : choose(device, kind, &plugin));
+    XLR_TRY(activate(device));
+    struct xlri_context *made = xlri_handle_new(kind == XLR_KIND_BLAS ? XLRI_BLAS : XLRI_DNN, sizeof *made, device);
+    if (!made)
+        return xlri_no_memory();
+    made->device = device;
+    made->plugin = plugin;
+    /* Both tables begin with `create` and `destroy`, so either member of the union serves. */
+    xlr_error *error = XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops, device->handle, &made->handle);
+    if (!error)
+        pthread_mutex_init(&made->lock, NULL);
+    return xlri_handle_deliver(made, error, finish_context, handle);
+}
+
+/* A handle's workspace may still be in use on its earlier stream. */
+static xlr_error *change_stream(struct xlri_context *context, xlr_stream *stream, void *queue)
+{
+    if (stream == context->stream)
+        return NULL;
+    XLR_TRY(XLR_ON(context->device, synchronize_stream, context->stream ? context->stream->handle : NULL));
+    XLR_TRY(context->head.kind == XLRI_BLAS ? XLR_IN(context, blas, set_stream, queue) : XLR_IN(context, dnn, set_stream, queue));
+    if (stream)
+        xlri_handle_hold(stream);
+    xlri_handle_let_go(context->stream);
+    context->stream = stream;
+    return NULL;
+}
+
+xlr_error *xlri_context_set_stream(struct xlri_context *context, xlr_stream *stream)
+{
+    void *queue = NULL;
+    XLR_TRY(xlri_stream_lower(stream, context->device, &queue));
+    XLR_TRY(xlri_context_enter(context));
+    return xlri_context_leave(context, change_stream(context, stream, queue));
 }
 
 xlr_error *xlri_context_enter(struct xlri_context *context)
@@ -75,9 +93,12 @@ xlr_error *xlri_context_leave(struct xlri_context *context, xlr_error *result)
 xlr_error *xlri_tensor_check(const struct xlri_context *context, const xlr_buffer *buffer, xlr_type type,
                              const uint32_t shape[4], const char *what)
 {
-    if (type != XLR_F32)
+    const xlr_plugin *plugin = context->plugin;
+    if (type != XLR_F32 && type != XLR_F16)
         return xlri_fail(XLR_UNIMPLEMENTED, 0, "libxlr %s does not know element type %d", XLR_VERSION,
                          (int)type);
+    if (type == XLR_F16 && !((plugin->desc.kind == XLR_KIND_BLAS ? plugin->ops.blas.types : plugin->ops.dnn.types) & (1U << type)))
+        return xlri_unimplemented(plugin, "half precision");
     uint64_t elements = 1;
     for (int axis = 0; axis < 4; axis++) {
         elements *= shape[axis];
@@ -85,5 +106,5 @@ xlr_error *xlri_tensor_check(const struct xlri_context *context, const xlr_buffe
             return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s must have between 1 and %d elements", what,
                              INT32_MAX);
     }
-    return xlri_buffer_check(buffer, context->device, 0, (size_t)elements * sizeof(float), what);
+    return xlri_buffer_check(buffer, context->device, 0, (size_t)elements * (type == XLR_F16 ? 2 : 4), what);
 }

@@ -5,21 +5,27 @@
 #include "core/core.h"
 
 struct xlri_context {
+    struct xlri_handle head;
+    xlr_stream *stream; /* which it holds */
     xlr_device *device;
     xlr_plugin *plugin;
     void *handle;
     pthread_mutex_t lock;
 };
 
-/* Opens the first registered plugin of this kind for the device's platform. */
-xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, struct xlri_context **context);
-void xlri_context_close(struct xlri_context *context);
+/* Calls an operation of the context's `blas` or `dnn` table. */
+#define XLR_IN(context, table, operation, ...) \
+    XLR_DISPATCH((context)->plugin, &(context)->plugin->ops.table, operation, (context)->handle, __VA_ARGS__)
+
+/* Opens the plugin, or for NULL the first registered one of this kind for the device's platform. */
+xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, xlr_plugin *plugin, void *handle);
+xlr_error *xlri_context_set_stream(struct xlri_context *context, xlr_stream *stream);
 
 /* Brackets an operation. `leave` follows only an `enter` that succeeded, and hands `result` back. */
 xlr_error *xlri_context_enter(struct xlri_context *context);
 xlr_error *xlri_context_leave(struct xlri_context *context, xlr_error *result);
 
-/* Checks that `buffer` is on the context's device and holds a tensor of this shape, which is not empty and
+/* Checks that `buffer` is on the context's device and holds a tensor of this shape, in a type that the plugin has, which is not empty and
  * which the vendors' 32-bit indices can address. */
 xlr_error *xlri_tensor_check(const struct xlri_context *context, const xlr_buffer *buffer, xlr_type type,
                              const uint32_t shape[4], const char *what);

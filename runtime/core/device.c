@@ -5,57 +5,59 @@ xlr_error *xlr_device_count(xlr_plugin *platform, size_t *count)
 {
     XLR_REQUIRE(count);
     *count = 0;
-    XLR_REQUIRE(platform);
+    XLR_REQUIRE_HANDLE(platform, XLRI_PLUGIN);
     if (platform->desc.kind != XLR_KIND_PLATFORM)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the %s plugin is not a platform", platform->desc.name);
     XLR_TRY(xlri_plugin_require(platform));
     return XLR_DISPATCH(platform, &platform->ops.platform, device_count, platform->data, count);
 }
 
+static void finish_device(void *object)
+{
+    const xlr_device *device = object;
+    if (device->ops->close)
+        device->ops->close(device->handle);
+}
+
 xlr_error *xlr_device_open(xlr_plugin *platform, size_t ordinal, xlr_device **device)
 {
     XLR_REQUIRE(device);
     *device = NULL;
-    XLR_REQUIRE(platform);
+    XLR_REQUIRE_HANDLE(platform, XLRI_PLUGIN);
     size_t count = 0;
     XLR_TRY(xlr_device_count(platform, &count));
     if (ordinal >= count)
         return xlri_fail(XLR_NO_DEVICE, 0, "the %s platform has no device %zu: it has %zu",
                          platform->desc.name, ordinal, count);
-    xlr_device *made = malloc(sizeof *made);
+    xlr_device *made = xlri_handle_new(XLRI_DEVICE, sizeof *made, platform->registry);
     if (!made)
         return xlri_no_memory();
-    *made = (xlr_device){.plugin = platform, .ops = &platform->ops.platform, .info.size = sizeof made->info};
-    xlr_error *error =
-        XLR_DISPATCH(platform, made->ops, open, platform->data, ordinal, &made->handle, &made->info);
-    if (error)
-        free(made);
-    else
-        *device = made;
-    return error;
+    made->plugin = platform;
+    made->ops = &platform->ops.platform;
+    made->info.size = sizeof made->info;
+    return xlri_handle_deliver(made, XLR_DISPATCH(platform, made->ops, open, platform->data, ordinal, &made->handle, &made->info),
+                               finish_device, (void *)device);
 }
 
 void xlr_device_close(xlr_device *device)
 {
-    if (device && device->ops->close)
-        device->ops->close(device->handle);
-    free(device);
+    xlri_handle_release(device, XLRI_DEVICE);
 }
 
 const xlr_device_info *xlr_device_get_info(const xlr_device *device)
 {
-    return device ? &device->info : NULL;
+    return xlri_is(device, XLRI_DEVICE) ? &device->info : NULL;
 }
 
 xlr_error *xlr_synchronize(xlr_device *device)
 {
-    XLR_REQUIRE(device);
+    XLR_REQUIRE_HANDLE(device, XLRI_DEVICE);
     return XLR_DISPATCH(device->plugin, device->ops, synchronize, device->handle);
 }
 
 xlr_error *xlr_device_free_memory(xlr_device *device, uint64_t *bytes)
 {
-    XLR_REQUIRE(device);
+    XLR_REQUIRE_HANDLE(device, XLRI_DEVICE);
     XLR_REQUIRE(bytes);
-    return XLR_DISPATCH(device->plugin, device->ops, free_memory, device->handle, bytes);
+    return XLR_ON(device, free_memory, bytes);
 }

@@ -4,16 +4,26 @@ xlr_error *xlr_dnn_create(xlr_device *device, xlr_dnn **dnn)
 {
     XLR_REQUIRE(dnn);
     *dnn = NULL;
-    XLR_REQUIRE(device);
-    struct xlri_context *context = NULL;
-    xlr_error *error = xlri_context_open(device, XLR_KIND_DNN, &context);
-    *dnn = (xlr_dnn *)context;
-    return error;
+    return xlri_context_open(device, XLR_KIND_DNN, NULL, (void *)dnn);
+}
+
+xlr_error *xlr_dnn_create_with(xlr_device *device, xlr_plugin *plugin, xlr_dnn **dnn)
+{
+    XLR_REQUIRE(dnn);
+    *dnn = NULL;
+    XLR_REQUIRE_HANDLE(plugin, XLRI_PLUGIN);
+    return xlri_context_open(device, XLR_KIND_DNN, plugin, (void *)dnn);
 }
 
 void xlr_dnn_destroy(xlr_dnn *dnn)
 {
-    xlri_context_close((struct xlri_context *)dnn);
+    xlri_handle_release(dnn, XLRI_DNN);
+}
+
+xlr_error *xlr_dnn_set_stream(xlr_dnn *dnn, xlr_stream *stream)
+{
+    XLR_REQUIRE_HANDLE(dnn, XLRI_DNN);
+    return xlri_context_set_stream((struct xlri_context *)dnn, stream);
 }
 
 static xlr_error *import_conv(const xlr_conv2d *conv, xlr_conv2d *ours, uint32_t output[2])
@@ -43,38 +53,55 @@ xlr_error *xlr_conv2d_output(const xlr_conv2d *conv, uint32_t output[2])
     return import_conv(conv, &ours, output);
 }
 
+/* Checks a convolution in any direction, of whose three buffers `result` is written, and enters the context. */
+static xlr_error *begin_conv(struct xlri_context *context, const xlr_conv2d *conv, xlr_conv2d *c, uint32_t output[2],
+                             xlr_buffer *const xwy[3], const xlr_buffer *result)
+{
+    XLR_TRY(import_conv(conv, c, output));
+    XLR_TRY(xlri_tensor_check(context, xwy[0], c->type, (uint32_t[]){c->batch, c->in_channels, c->input[0], c->input[1]}, "x"));
+    XLR_TRY(xlri_tensor_check(context, xwy[1], c->type, (uint32_t[]){c->out_channels, c->in_channels, c->filter[0], c->filter[1]}, "w"));
+    XLR_TRY(xlri_tensor_check(context, xwy[2], c->type, (uint32_t[]){c->batch, c->out_channels, output[0], output[1]}, "y"));
+    if ((xwy[0] == result) + (xwy[1] == result) + (xwy[2] == result) > 1)
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the result of a convolution may not be one of its inputs");
+    return xlri_context_enter(context);
+}
+
+/* The body of each direction, which takes its two inputs and then its result. */
+#define CONVOLVE(operation, x, w, y, first, second, result)                               \
+    XLR_REQUIRE_HANDLE(dnn, XLRI_DNN);                                                    \
+    struct xlri_context *context = (struct xlri_context *)dnn;                            \
+    xlr_conv2d ours;                                                                      \
+    uint32_t output[2] = {0};                                                             \
+    XLR_TRY(begin_conv(context, conv, &ours, output, (xlr_buffer *[]){x, w, y}, result)); \
+    return xlri_context_leave(context, XLR_IN(context, dnn, operation, &ours, output, (first)->memory, (second)->memory, (result)->memory))
+
 xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, xlr_buffer *w, xlr_buffer *y)
 {
-    XLR_REQUIRE(dnn);
-    struct xlri_context *context = (struct xlri_context *)dnn;
-    xlr_conv2d c;
-    uint32_t output[2] = {0};
-    XLR_TRY(import_conv(conv, &c, output));
-    XLR_TRY(xlri_tensor_check(context, x, c.type,
-                              (uint32_t[]){c.batch, c.in_channels, c.input[0], c.input[1]}, "x"));
-    XLR_TRY(xlri_tensor_check(context, w, c.type,
-                              (uint32_t[]){c.out_channels, c.in_channels, c.filter[0], c.filter[1]}, "w"));
-    XLR_TRY(xlri_tensor_check(context, y, c.type, (uint32_t[]){c.batch, c.out_channels, output[0], output[1]},
-                              "y"));
-    if (y == x || y == w)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "y may not be x or w");
-    XLR_TRY(xlri_context_enter(context));
-    return xlri_context_leave(context,
-                              XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, conv2d,
-                                           context->handle, &c, output, x->memory, w->memory, y->memory));
+    CONVOLVE(conv2d, x, w, y, x, w, y);
+}
+
+xlr_error *xlr_dnn_conv2d_backward_data(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy, xlr_buffer *w, xlr_buffer *dx)
+{
+    CONVOLVE(conv2d_backward_data, dx, w, dy, dy, w, dx);
+}
+
+xlr_error *xlr_dnn_conv2d_backward_weights(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy, xlr_buffer *x, xlr_buffer *dw)
+{
+    CONVOLVE(conv2d_backward_weights, x, dw, dy, dy, x, dw);
 }
 
 xlr_error *xlr_dnn_dropout(xlr_dnn *dnn, const xlr_dropout *dropout, xlr_buffer *x, xlr_buffer *y)
 {
-    XLR_REQUIRE(dnn);
+    XLR_REQUIRE_HANDLE(dnn, XLRI_DNN);
     struct xlri_context *context = (struct xlri_context *)dnn;
     xlr_dropout ours;
     XLR_TRY(xlri_import(&ours, sizeof ours, dropout, XLR_SIZE_THROUGH(xlr_dropout, seed), "xlr_dropout"));
+    if (ours.type != XLR_F32)
+        return xlri_fail(XLR_UNIMPLEMENTED, 0, "dropout is in single precision only");
     XLR_TRY(xlri_tensor_check(context, x, ours.type, (uint32_t[]){1, 1, 1, ours.count}, "x"));
     XLR_TRY(xlri_tensor_check(context, y, ours.type, (uint32_t[]){1, 1, 1, ours.count}, "y"));
     if (!(ours.rate >= 0 && ours.rate < 1) || y == x)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the rate must be from 0 to below 1, and y may not be x");
     XLR_TRY(xlri_context_enter(context));
-    return xlri_context_leave(context, XLR_DISPATCH(context->plugin, &context->plugin->ops.dnn, dropout,
-                                                    context->handle, &ours, x->memory, y->memory));
+    return xlri_context_leave(context, XLR_IN(context, dnn, dropout, &ours, x->memory, y->memory));
 }

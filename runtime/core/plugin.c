@@ -3,43 +3,45 @@
 
 const char *xlr_plugin_name(const xlr_plugin *plugin)
 {
-    return plugin ? plugin->desc.name : NULL;
+    return xlri_is(plugin, XLRI_PLUGIN) ? plugin->desc.name : NULL;
 }
 
 xlr_kind xlr_plugin_kind(const xlr_plugin *plugin)
 {
-    return plugin ? plugin->desc.kind : XLR_KIND_PLATFORM;
+    return xlri_is(plugin, XLRI_PLUGIN) ? plugin->desc.kind : XLR_KIND_PLATFORM;
 }
 
 const char *xlr_plugin_platform(const xlr_plugin *plugin)
 {
-    return plugin ? plugin->desc.platform : NULL;
+    return xlri_is(plugin, XLRI_PLUGIN) ? plugin->desc.platform : NULL;
 }
 
 xlr_error *xlr_plugin_locate(xlr_plugin *plugin, char **path)
 {
     XLR_REQUIRE(path);
     *path = NULL;
-    XLR_REQUIRE(plugin);
+    XLR_REQUIRE_HANDLE(plugin, XLRI_PLUGIN);
     return XLR_DISPATCH(plugin, &plugin->desc, locate, &plugin->host, path);
 }
 
 const char *xlr_plugin_reason(xlr_plugin *plugin)
 {
-    if (!plugin)
+    if (!xlri_is(plugin, XLRI_PLUGIN))
         return "there is no such plugin";
     return xlr_plugin_state(plugin) == XLR_STATE_REGISTERED ? NULL : xlr_error_message(plugin->reason);
 }
 
 const char *xlr_plugin_library(xlr_plugin *plugin)
 {
+    if (!xlri_is(plugin, XLRI_PLUGIN))
+        return NULL;
     xlr_plugin_state(plugin);
-    return plugin ? plugin->library : NULL;
+    return plugin->library ? plugin->library : plugin->file;
 }
 
 const char *xlr_plugin_version(xlr_plugin *plugin)
 {
-    if (!plugin || xlr_plugin_state(plugin) != XLR_STATE_REGISTERED)
+    if (xlr_plugin_state(plugin) != XLR_STATE_REGISTERED)
         return NULL;
     pthread_mutex_lock(&plugin->lock);
     if (!plugin->described && plugin->desc.describe)

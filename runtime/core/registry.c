@@ -2,20 +2,30 @@
 #include "core/core.h"
 #include "plugins/builtin.h"
 
-#include <string.h>
+#include <unistd.h>
 
 struct xlr_registry {
+    struct xlri_handle head;
     xlr_options options;
     char *rocm_path;
     pthread_mutex_t lock; /* guards the links of the list, which only grows */
     xlr_plugin *first;
 };
 
+static xlr_plugin *plugin_of(const xlr_host *host)
+{
+    return (xlr_plugin *)((const char *)host - offsetof(xlr_plugin, host));
+}
+
+void xlri_registry_trace(const xlr_registry *registry, const char *call)
+{
+    if (registry->options.trace)
+        registry->options.trace(registry->options.trace_user, call);
+}
+
 static void host_trace(const xlr_host *host, const char *call)
 {
-    const xlr_options *options = &((const xlr_plugin *)host)->registry->options;
-    if (options->trace)
-        options->trace(options->trace_user, call);
+    xlri_registry_trace(plugin_of(host)->registry, call);
 }
 
 static void replace(char **field, const char *text)
@@ -28,7 +38,7 @@ static void replace(char **field, const char *text)
 
 static void host_identify(const xlr_host *host, const char *library, const char *version)
 {
-    xlr_plugin *plugin = (xlr_plugin *)host;
+    xlr_plugin *plugin = plugin_of(host);
     replace(&plugin->library, library);
     replace(&plugin->version, version);
 }
@@ -45,6 +55,7 @@ static void copy_table(void *ours, size_t our_size, const void *theirs)
 {
     size_t size = *(const size_t *)theirs;
     memcpy(ours, theirs, size < our_size ? size : our_size);
+    *(size_t *)ours = our_size;
 }
 
 static void adopt(xlr_plugin *plugin, const xlr_plugin_desc *desc)
@@ -61,6 +72,9 @@ static void adopt(xlr_plugin *plugin, const xlr_plugin_desc *desc)
     copy_table(&plugin->ops, sizeof plugin->ops, desc->ops);
     if (desc->kind == XLR_KIND_PLATFORM)
         plugin->desc.platform = desc->name;
+    if ((unsigned)desc->kind > XLR_KIND_DNN)
+        settle(plugin, XLR_STATE_INCOMPATIBLE,
+               xlri_fail(XLR_INCOMPATIBLE, 0, "it is of a kind (%d) that libxlr %s does not know", (int)desc->kind, XLR_VERSION));
 }
 
 static xlr_error *check_description(const xlr_plugin_desc *desc)
@@ -73,114 +87,6 @@ static xlr_error *check_description(const xlr_plugin_desc *desc)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the %s plugin has no table of operations", desc->name);
     if (desc->kind != XLR_KIND_PLATFORM && !desc->platform)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the %s plugin names no platform", desc->name);
-    return NULL;
-}
-
-xlr_error *xlr_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc)
-{
-    XLR_REQUIRE(registry);
-    XLR_REQUIRE(desc);
-    XLR_TRY(check_description(desc));
-    xlr_plugin *plugin = calloc(1, sizeof *plugin);
-    if (!plugin)
-        return xlri_no_memory();
-    plugin->host = (xlr_host){.size = sizeof(xlr_host),
-                              .rocm_path = registry->rocm_path,
-                              .error = xlri_fail,
-                              .trace = host_trace,
-                              .identify = host_identify};
-    plugin->registry = registry;
-    pthread_mutex_init(&plugin->lock, NULL);
-    adopt(plugin, desc);
-
-    pthread_mutex_lock(&registry->lock);
-    xlr_plugin **link = &registry->first;
-    for (; *link; link = &(*link)->next)
-        if (!plugin->settled && strcmp((*link)->desc.name, desc->name) == 0)
-            settle(plugin, XLR_STATE_DUPLICATE,
-                   xlri_fail(XLR_INCOMPATIBLE, 0, "an earlier plugin is already named %s", desc->name));
-    *link = plugin;
-    pthread_mutex_unlock(&registry->lock);
-    return NULL;
-}
-
-static xlr_error *fill(xlr_registry *registry, const xlr_options *options)
-{
-    if (options)
-        XLR_TRY(xlri_import(&registry->options, sizeof registry->options, options,
-                            XLR_SIZE_THROUGH(xlr_options, trace_user), "xlr_options"));
-    if (registry->options.rocm_path) {
-        registry->rocm_path = strdup(registry->options.rocm_path);
-        if (!registry->rocm_path)
-            return xlri_no_memory();
-    }
-    for (const xlr_plugin_desc *const *desc = xlri_builtin_plugins; *desc; desc++)
-        XLR_TRY(xlr_registry_add(registry, *desc));
-    return NULL;
-}
-
-xlr_error *xlr_registry_create(const xlr_options *options, xlr_registry **registry)
-{
-    XLR_REQUIRE(registry);
-    *registry = calloc(1, sizeof **registry);
-    if (!*registry)
-        return xlri_no_memory();
-    pthread_mutex_init(&(*registry)->lock, NULL);
-    xlr_error *error = fill(*registry, options);
-    if (error) {
-        xlr_registry_destroy(*registry);
-        *registry = NULL;
-    }
-    return error;
-}
-
-static void destroy_plugin(xlr_plugin *plugin)
-{
-    if (plugin->settled && plugin->state == XLR_STATE_REGISTERED && plugin->desc.unload)
-        plugin->desc.unload(plugin->data);
-    xlr_error_free(plugin->reason);
-    free(plugin->library);
-    free(plugin->version);
-    pthread_mutex_destroy(&plugin->lock);
-    free(plugin);
-}
-
-void xlr_registry_destroy(xlr_registry *registry)
-{
-    if (!registry)
-        return;
-    /* Last first: a plugin may still need its platform. */
-    while (registry->first) {
-        xlr_plugin **last = &registry->first;
-        while ((*last)->next)
-            last = &(*last)->next;
-        destroy_plugin(*last);
-        *last = NULL;
-    }
-    pthread_mutex_destroy(&registry->lock);
-    free(registry->rocm_path);
-    free(registry);
-}
-
-xlr_plugin *xlr_registry_at(xlr_registry *registry, size_t index)
-{
-    if (!registry)
-        return NULL;
-    pthread_mutex_lock(&registry->lock);
-    xlr_plugin *plugin = registry->first;
-    for (; plugin && index > 0; index--)
-        plugin = plugin->next;
-    pthread_mutex_unlock(&registry->lock);
-    return plugin;
-}
-
-xlr_plugin *xlr_registry_find(xlr_registry *registry, const char *name)
-{
-    for (size_t i = 0; name; i++) {
-        xlr_plugin *plugin = xlr_registry_at(registry, i);
-        if (!plugin || strcmp(plugin->desc.name, name) == 0)
-            return plugin;
-    }
     return NULL;
 }
 
@@ -200,6 +106,161 @@ static xlr_state state_after(const xlr_error *error)
     }
 }
 
+static xlr_plugin *new_plugin(xlr_registry *registry, const char *file)
+{
+    char *copy = file ? strdup(file) : NULL;
+    xlr_plugin *plugin = copy || !file ? xlri_handle_new(XLRI_PLUGIN, sizeof *plugin, NULL) : NULL;
+    if (!plugin) {
+        free(copy);
+        return NULL;
+    }
+    plugin->host = (xlr_host){.size = sizeof(xlr_host),
+                              .rocm_path = registry->rocm_path,
+                              .error = xlri_fail,
+                              .trace = host_trace,
+                              .identify = host_identify};
+    plugin->registry = registry;
+    plugin->file = copy;
+    pthread_mutex_init(&plugin->lock, NULL);
+    return plugin;
+}
+
+static void append(xlr_registry *registry, xlr_plugin *plugin)
+{
+    const char *name = plugin->desc.name;
+    pthread_mutex_lock(&registry->lock);
+    xlr_plugin **link = &registry->first;
+    for (; *link; link = &(*link)->next)
+        if (!plugin->settled && strcmp((*link)->desc.name, name) == 0)
+            settle(plugin, XLR_STATE_DUPLICATE,
+                   xlri_fail(XLR_INCOMPATIBLE, 0, "an earlier plugin is already named %s%s%s", name,
+                             (*link)->file ? ", in " : "", (*link)->file ? (*link)->file : ""));
+    *link = plugin;
+    pthread_mutex_unlock(&registry->lock);
+}
+
+xlr_error *xlri_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc, const char *file)
+{
+    XLR_TRY(check_description(desc));
+    xlr_plugin *plugin = new_plugin(registry, file);
+    if (!plugin)
+        return xlri_no_memory();
+    adopt(plugin, desc);
+    append(registry, plugin);
+    return NULL;
+}
+
+xlr_error *xlri_registry_add_refused(xlr_registry *registry, const char *file, xlr_error *reason)
+{
+    xlr_plugin *plugin = new_plugin(registry, file);
+    if (!plugin)
+        return reason;
+    const char *slash = strrchr(plugin->file, '/');
+    plugin->desc = (xlr_plugin_desc){.name = slash && slash[1] ? slash + 1 : plugin->file, .platform = ""};
+    settle(plugin, state_after(reason), reason);
+    append(registry, plugin);
+    return NULL;
+}
+
+xlr_error *xlr_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc)
+{
+    XLR_REQUIRE_HANDLE(registry, XLRI_REGISTRY);
+    XLR_REQUIRE(desc);
+    return xlri_registry_add(registry, desc, NULL);
+}
+
+static xlr_error *fill(xlr_registry *registry, const xlr_options *options)
+{
+    if (options)
+        XLR_TRY(xlri_import(&registry->options, sizeof registry->options, options,
+                            XLR_SIZE_THROUGH(xlr_options, trace_user), "xlr_options"));
+    if (registry->options.rocm_path) {
+        registry->rocm_path = strdup(registry->options.rocm_path);
+        if (!registry->rocm_path)
+            return xlri_no_memory();
+    }
+    for (const xlr_plugin_desc *const *desc = xlri_builtin_plugins; *desc; desc++)
+        XLR_TRY(xlr_registry_add(registry, *desc));
+    /* A set-id program must not load what its caller names. */
+    const char *outside = registry->options.plugin_path;
+    if (!outside && getuid() == geteuid() && getgid() == getegid())
+        outside = getenv("XLR_PLUGIN_PATH");
+    return outside ? xlri_add_outside_plugins(registry, outside) : NULL;
+}
+
+static void destroy_plugin(xlr_plugin *plugin)
+{
+    if (plugin->settled && plugin->state == XLR_STATE_REGISTERED && plugin->desc.unload)
+        plugin->desc.unload(plugin->data);
+    xlr_error_free(plugin->reason);
+    free(plugin->file);
+    free(plugin->library);
+    free(plugin->version);
+    pthread_mutex_destroy(&plugin->lock);
+    xlri_handle_release(plugin, XLRI_PLUGIN);
+}
+
+static void finish_registry(void *object)
+{
+    xlr_registry *registry = object;
+    /* Last first: a plugin may still need its platform. */
+    while (registry->first) {
+        xlr_plugin **last = &registry->first;
+        while ((*last)->next)
+            last = &(*last)->next;
+        destroy_plugin(*last);
+        *last = NULL;
+    }
+    pthread_mutex_destroy(&registry->lock);
+    free(registry->rocm_path);
+}
+
+xlr_error *xlr_registry_create(const xlr_options *options, xlr_registry **registry)
+{
+    XLR_REQUIRE(registry);
+    *registry = NULL;
+    xlr_registry *made = xlri_handle_new(XLRI_REGISTRY, sizeof *made, NULL);
+    if (!made)
+        return xlri_no_memory();
+    pthread_mutex_init(&made->lock, NULL);
+    made->head.finish = finish_registry; /* also if it is only half made */
+    return xlri_handle_deliver(made, fill(made, options), finish_registry, (void *)registry);
+}
+
+void xlr_registry_destroy(xlr_registry *registry)
+{
+    xlri_handle_release(registry, XLRI_REGISTRY);
+}
+
+xlr_plugin *xlri_registry_at(xlr_registry *registry, size_t index)
+{
+    pthread_mutex_lock(&registry->lock);
+    xlr_plugin *plugin = registry->first;
+    for (; plugin && index > 0; index--)
+        plugin = plugin->next;
+    pthread_mutex_unlock(&registry->lock);
+    return plugin;
+}
+
+xlr_plugin *xlr_registry_at(xlr_registry *registry, size_t index)
+{
+    return xlri_is(registry, XLRI_REGISTRY) ? xlri_registry_at(registry, index) : NULL;
+}
+
+static xlr_plugin *find(xlr_registry *registry, const char *name)
+{
+    for (size_t i = 0;; i++) {
+        xlr_plugin *plugin = xlri_registry_at(registry, i);
+        if (!plugin || strcmp(plugin->desc.name, name) == 0)
+            return plugin;
+    }
+}
+
+xlr_plugin *xlr_registry_find(xlr_registry *registry, const char *name)
+{
+    return xlri_is(registry, XLRI_REGISTRY) && name ? find(registry, name) : NULL;
+}
+
 static xlr_state load_once(xlr_plugin *plugin, bool has_platform)
 {
     pthread_mutex_lock(&plugin->lock);
@@ -216,11 +277,11 @@ static xlr_state load_once(xlr_plugin *plugin, bool has_platform)
 
 xlr_state xlr_plugin_state(xlr_plugin *plugin)
 {
-    if (!plugin)
+    if (!xlri_is(plugin, XLRI_PLUGIN))
         return XLR_STATE_NOT_INSTALLED;
     if (plugin->desc.kind == XLR_KIND_PLATFORM)
         return load_once(plugin, true);
-    xlr_plugin *platform = xlr_registry_find(plugin->registry, plugin->desc.platform);
+    xlr_plugin *platform = find(plugin->registry, plugin->desc.platform);
     return load_once(plugin, platform && platform->desc.kind == XLR_KIND_PLATFORM &&
                                  load_once(platform, true) == XLR_STATE_REGISTERED);
 }

@@ -1,8 +1,6 @@
 #include "core/core.h"
 
-#include <string.h>
-
-xlr_error *xlri_import(void *ours, size_t our_size, const void *theirs, size_t least, const char *what)
+xlr_error *xlri_import_other(void *ours, size_t our_size, const void *theirs, size_t least, const char *what)
 {
     memset(ours, 0, our_size);
     if (!theirs)

@@ -29,7 +29,6 @@ xlr_error *xlri_vendor_open(const xlr_host *host, const char *path, const struct
     struct xlri_vendor *vendor = call ? calloc(1, size) : NULL;
     if (!vendor)
         return xlri_no_memory();
-    host->identify(host, path, NULL);
     host->trace(host, call);
     vendor->host = host;
     vendor->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);

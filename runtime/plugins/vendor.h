@@ -23,6 +23,13 @@ struct xlri_symbol {
 #define XLR_CALL(api, function, ...) \
     ((api)->vendor.host->trace((api)->vendor.host, #function), (api)->function(__VA_ARGS__))
 
+/* Returns XLR_UNIMPLEMENTED unless the library has this optional entry point. */
+#define XLR_NEED(api, function)                                                                     \
+    do {                                                                                            \
+        if (!(api)->function)                                                                       \
+            return xlri_fail(XLR_UNIMPLEMENTED, 0, "the vendor's library lacks %s", #function); \
+    } while (0)
+
 /* Allocates a vendor's struct of `size` bytes, to free(), and fills it from the library at `path`. `symbols`
  * ends with an empty entry. An error names every missing symbol. The library is never closed: vendors'
  * threads and exit handlers outlive their last call. */

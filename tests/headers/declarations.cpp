@@ -46,15 +46,24 @@ EQUAL(ours::HIP_PEER_ACCESS_ALREADY_ENABLED, hipErrorPeerAccessAlreadyEnabled);
 EQUAL(ours::HIP_HOST_TO_DEVICE, hipMemcpyHostToDevice);
 EQUAL(ours::HIP_DEVICE_TO_HOST, hipMemcpyDeviceToHost);
 EQUAL(ours::HIP_DEVICE_TO_DEVICE, hipMemcpyDeviceToDevice);
+EQUAL(ours::HIP_NOT_READY, hipErrorNotReady);
+EQUAL(ours::HIP_NON_BLOCKING_STREAM, hipStreamNonBlocking);
 EQUAL(ours::HIP_INVALID_VALUE, hipErrorInvalidValue);
 static_assert(hipIpcMemLazyEnablePeerAccess == ours::HIP_IPC_LAZY_PEER_ACCESS ||
               hipIpcMemLazyEnablePeerAccess == ours::HIP_OLD_IPC_LAZY_PEER_ACCESS);
+#endif
+
+#ifdef WITH_HIPRTC
+#define CHECK(function) SAME(ours::hiprtc, function);
+HIPRTC_FUNCTIONS(CHECK)
 #endif
 
 #ifdef WITH_ROCBLAS
 #define CHECK(function, ...) SAME(ours::rocblas, function);
 ROCBLAS_FUNCTIONS(CHECK, CHECK)
 EQUAL(ours::ROCBLAS_MEMORY_ERROR, rocblas_status_memory_error);
+EQUAL(ours::ROCBLAS_HALF, rocblas_datatype_f16_r);
+EQUAL(ours::ROCBLAS_FLOAT, rocblas_datatype_f32_r);
 EQUAL(ours::ROCBLAS_AS_IS, rocblas_operation_none);
 EQUAL(ours::ROCBLAS_TRANSPOSED, rocblas_operation_transpose);
 #endif
@@ -63,7 +72,14 @@ EQUAL(ours::ROCBLAS_TRANSPOSED, rocblas_operation_transpose);
 #define CHECK(function, ...) SAME(ours::miopen, function);
 MIOPEN_FUNCTIONS(CHECK, CHECK)
 EQUAL(ours::MIOPEN_ALLOCATION_FAILED, miopenStatusAllocFailed);
+EQUAL(ours::MIOPEN_HALF, miopenHalf);
 EQUAL(ours::MIOPEN_FLOAT, miopenFloat);
+EQUAL(ours::MIOPEN_LSTM, miopenLSTM);
+EQUAL(ours::MIOPEN_GRU, miopenGRU);
+EQUAL(ours::MIOPEN_RNN_LINEAR, miopenRNNlinear);
+EQUAL(ours::MIOPEN_RNN_BIDIRECTION, miopenRNNbidirection);
+EQUAL(ours::MIOPEN_RNN_WITH_BIAS, miopenRNNwithBias);
+EQUAL(ours::MIOPEN_RNN_DEFAULT, miopenRNNdefault);
 EQUAL(ours::MIOPEN_CONVOLUTION, miopenConvolution);
 EQUAL(ours::MIOPEN_RNG_XORWOW, MIOPEN_RNG_PSEUDO_XORWOW);
 EQUAL(offsetof(ours::miopen_algorithm, workspace_bytes), offsetof(miopenConvAlgoPerf_t, memory));
@@ -125,8 +141,13 @@ SAME_AS(ours::readers, temperature, amdsmi_get_temp_metric);
 SAME_AS(ours::readers, error_count, amdsmi_get_gpu_ecc_count);
 EQUAL(ours::INIT_AMD_GPUS, AMDSMI_INIT_AMD_GPUS);
 EQUAL(ours::MEMORY_VRAM, AMDSMI_MEM_TYPE_VRAM);
+#if defined(AMDSMI_LIB_VERSION_YEAR) && (AMDSMI_LIB_VERSION_YEAR * 100) + AMDSMI_LIB_VERSION_MAJOR < 2406
+EQUAL(ours::SENSOR_EDGE, TEMPERATURE_TYPE_EDGE);
+EQUAL(ours::SENSOR_JUNCTION, TEMPERATURE_TYPE_JUNCTION);
+#else
 EQUAL(ours::SENSOR_EDGE, AMDSMI_TEMPERATURE_TYPE_EDGE);
 EQUAL(ours::SENSOR_JUNCTION, AMDSMI_TEMPERATURE_TYPE_JUNCTION);
+#endif
 EQUAL(ours::TEMPERATURE_NOW, AMDSMI_TEMP_CURRENT);
 EQUAL(ours::TEMPERATURE_CRITICAL, AMDSMI_TEMP_CRITICAL);
 EQUAL(ours::BLOCK_UMC, AMDSMI_GPU_BLOCK_UMC);

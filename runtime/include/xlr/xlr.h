@@ -2,7 +2,8 @@
  *
  * Vendor libraries are opened at run time, when their plugin is first needed. Every function is thread-safe,
  * except that an object may not be released while another thread uses it. The library never prints and
- * never exits. Release objects in the reverse order of their creation; releasing NULL does nothing.
+ * never exits. An object keeps those that it was made from alive, so they may be released in any order.
+ * Releasing NULL does nothing. A handle of the wrong kind, or one that was just released, is an error.
  *
  * Structs that begin with `size` only ever grow at their end: set it to the sizeof that you compiled with. */
 #ifndef XLR_XLR_H
@@ -59,6 +60,8 @@ typedef struct xlr_options {
      * It must not call the library. */
     void (*trace)(void *user, const char *call);
     void *trace_user;
+    /* Outside plugins: files and folders between colons. NULL takes XLR_PLUGIN_PATH; "" loads none. */
+    const char *plugin_path;
 } xlr_options;
 
 typedef enum xlr_kind {
@@ -77,7 +80,8 @@ typedef enum xlr_state {
     XLR_STATE_NO_PLATFORM = 6, /* a BLAS or DNN plugin whose platform is not registered */
 } xlr_state;
 
-/* Makes a registry of the built-in plugins without loading any of them. `options` may be NULL. */
+/* Makes a registry of the built-in plugins, without loading their vendors' libraries, and then of the outside
+ * ones. A file that cannot be used is listed under its name, with the reason. `options` may be NULL. */
 XLR_MUST_USE xlr_error *xlr_registry_create(const xlr_options *options, xlr_registry **registry);
 void xlr_registry_destroy(xlr_registry *registry);
 /* The plugin at `index`, or NULL past the last. */
@@ -132,6 +136,7 @@ typedef struct xlr_device_info {
     xlr_device_type type;
     uint32_t compute_units; /* as the platform counts them: HIP counts pairs of CUs on RDNA */
     uint64_t memory_bytes;
+    uint32_t vendor_id; /* on the PCI bus: 0x1002 is AMD's; or 0 */
 } xlr_device_info;
 
 /* A platform that works and has no device gives a count of 0, not an error. */
@@ -140,15 +145,15 @@ XLR_MUST_USE xlr_error *xlr_device_open(xlr_plugin *platform, size_t ordinal, xl
 void xlr_device_close(xlr_device *device);
 const xlr_device_info *xlr_device_get_info(const xlr_device *device);
 XLR_MUST_USE xlr_error *xlr_device_free_memory(xlr_device *device, uint64_t *bytes);
-/* Waits for the work queued on the device and reports its failure. */
+/* Waits for the work on all streams of the device and reports its failure. */
 XLR_MUST_USE xlr_error *xlr_synchronize(xlr_device *device);
 
 XLR_MUST_USE xlr_error *xlr_buffer_create(xlr_device *device, size_t bytes, xlr_buffer **buffer);
 void xlr_buffer_destroy(xlr_buffer *buffer);
-/* Copies run in order with kernels. Those to and from the host are complete on return. */
+/* These copies are on the default stream. Those to and from the host are complete on return. */
 XLR_MUST_USE xlr_error *xlr_buffer_write(xlr_buffer *to, size_t offset, const void *from, size_t bytes);
 XLR_MUST_USE xlr_error *xlr_buffer_read(xlr_buffer *from, size_t offset, void *to, size_t bytes);
-/* Between two different buffers: of one device, or on rocm of any two. A copy between devices goes straight
+/* Between two different buffers: of any two devices of one platform. A copy between devices goes straight
  * from one to the other where they allow it, and is complete on return. */
 XLR_MUST_USE xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from,
                                         size_t from_offset, size_t bytes);
@@ -163,6 +168,44 @@ XLR_MUST_USE xlr_error *xlr_buffer_export(xlr_buffer *buffer, xlr_ipc_handle *ha
 /* Destroying the imported buffer leaves the exported one as it is. */
 XLR_MUST_USE xlr_error *xlr_buffer_import(xlr_device *device, const xlr_ipc_handle *handle,
                                           xlr_buffer **buffer);
+
+/* ---- Streams and events. Work on one stream runs in order. Each device has a default stream, named by NULL.
+ * No stream waits for another, the default one included, unless it is told to wait for an event. ---- */
+
+typedef struct xlr_stream xlr_stream;
+typedef struct xlr_event xlr_event;
+typedef struct xlr_pinned xlr_pinned;
+
+XLR_MUST_USE xlr_error *xlr_stream_create(xlr_device *device, xlr_stream **stream);
+/* Its queued work still runs. */
+void xlr_stream_destroy(xlr_stream *stream);
+XLR_MUST_USE xlr_error *xlr_stream_synchronize(xlr_stream *stream);
+/* Later work on the stream waits for the event as it was last recorded. Both are of one device. */
+XLR_MUST_USE xlr_error *xlr_stream_wait(xlr_stream *stream, xlr_event *event);
+
+/* These queue their work: the host's memory must stay as it is until that is done. They overlap with other work
+ * only if it is pinned. */
+XLR_MUST_USE xlr_error *xlr_stream_write(xlr_stream *stream, xlr_buffer *to, size_t offset, const void *from,
+                                         size_t bytes);
+XLR_MUST_USE xlr_error *xlr_stream_read(xlr_stream *stream, xlr_buffer *from, size_t offset, void *to, size_t bytes);
+/* The stream is of the device of `to`. If `from` is on another, the work that fills it must be done. */
+XLR_MUST_USE xlr_error *xlr_stream_copy(xlr_stream *stream, xlr_buffer *to, size_t to_offset, xlr_buffer *from,
+                                        size_t from_offset, size_t bytes);
+XLR_MUST_USE xlr_error *xlr_stream_fill(xlr_stream *stream, xlr_buffer *to, size_t offset, uint8_t byte, size_t bytes);
+
+/* An event that was never recorded counts as done. */
+XLR_MUST_USE xlr_error *xlr_event_create(xlr_device *device, xlr_event **event);
+void xlr_event_destroy(xlr_event *event);
+XLR_MUST_USE xlr_error *xlr_event_record(xlr_event *event, xlr_stream *stream);
+XLR_MUST_USE xlr_error *xlr_event_synchronize(xlr_event *event);
+XLR_MUST_USE xlr_error *xlr_event_query(xlr_event *event, bool *done);
+/* Waits for both, and gives the time between them by the device's clock. */
+XLR_MUST_USE xlr_error *xlr_event_elapsed(xlr_event *start, xlr_event *end, double *seconds);
+
+/* Host memory that the device can copy to and from directly. */
+XLR_MUST_USE xlr_error *xlr_pinned_create(xlr_device *device, size_t bytes, xlr_pinned **pinned);
+void xlr_pinned_destroy(xlr_pinned *pinned);
+void *xlr_pinned_data(const xlr_pinned *pinned);
 
 /* ---- Kernels ---- */
 
@@ -189,31 +232,48 @@ typedef struct xlr_arg {
     size_t bytes;
 } xlr_arg;
 
+#define XLR_MOST_ARGS 128
+
 typedef struct xlr_launch {
     size_t size;
     const char *kernel;
     uint32_t groups[3];     /* 0 counts as 1 */
     uint32_t group_size[3]; /* 0 counts as 1 */
     const xlr_arg *args;
-    size_t arg_count;
+    size_t arg_count; /* these must match the kernel's parameters, which HIP does not check */
+    xlr_stream *stream;
+    size_t shared_bytes; /* for HIP's `extern __shared__` */
 } xlr_launch;
 
 /* On rocm, takes the device's own code, else its family's generic code, else fails with XLR_NO_CODE. */
 XLR_MUST_USE xlr_error *xlr_module_load(xlr_device *device, const xlr_program *program, xlr_module **module);
+/* Loads the bytes of a file, which may be freed on return. On rocm that is a code object, or a bundle as from
+ * `hipcc --genco`, and XLR_NO_CODE lists the targets that it holds. On opencl it is the driver's own binary. */
+XLR_MUST_USE xlr_error *xlr_module_load_image(xlr_device *device, const void *data, size_t bytes, xlr_module **module);
+/* Compiles HIP C++ with hiprtc on rocm, and OpenCL C on opencl. An error holds the compiler's log. `options` is
+ * NULL, or ends with NULL. HIP kernels are found by their linker's name, so declare them extern "C". */
+XLR_MUST_USE xlr_error *xlr_module_compile(xlr_device *device, const char *source, const char *const *options,
+                                           xlr_module **module);
 void xlr_module_unload(xlr_module *module);
 /* The target of the code object that was chosen, or NULL for a module built from source. */
 const char *xlr_module_target(const xlr_module *module);
 /* Queues a kernel. */
 XLR_MUST_USE xlr_error *xlr_module_launch(xlr_module *module, const xlr_launch *launch);
 
-/* ---- BLAS and DNN. Operations are queued like kernels; the result may not be one of the inputs. ---- */
+/* ---- BLAS and DNN. Operations are queued on the handle's stream; a result may not be another of the
+ * operation's buffers. ---- */
 
 typedef struct xlr_blas xlr_blas;
 typedef struct xlr_dnn xlr_dnn;
 
 typedef enum xlr_type {
     XLR_F32 = 0,
+    XLR_F16 = 1, /* IEEE half precision, for GEMM and convolution. GEMM sums in single precision. */
 } xlr_type;
+
+/* To the nearest, ties to even. */
+uint16_t xlr_half_from_float(float value);
+float xlr_half_to_float(uint16_t half);
 
 /* C = alpha op(A) op(B) + beta C on dense row-major matrices: op(A) is m x k, op(B) is k x n.
  * With beta 0, C is not read. */
@@ -246,20 +306,69 @@ typedef struct xlr_dropout {
     uint64_t seed;
 } xlr_dropout;
 
-/* Uses the first registered BLAS plugin of the device's platform. */
+typedef enum xlr_cell {
+    XLR_LSTM = 0, /* 4 gates: input, forget, cell, output */
+    XLR_GRU = 1,  /* 3 gates: reset, update, new; the reset gate multiplies W_hh h + b_hh */
+} xlr_cell;
+
+/* A recurrent network, with the equations and the order of weights of PyTorch. With D directions and H as
+ * hidden_size:
+ *   x               [steps, batch, input_size]
+ *   y               [steps, batch, D, H]
+ *   h0, c0, hn, cn  [layers, D, batch, H]
+ *   w               for each layer, then each direction: W_ih [gates, H, the layer's input], W_hh [gates, H, H],
+ *                   b_ih [gates, H], b_hh [gates, H]. The input of a later layer has D * H values. */
+typedef struct xlr_rnn {
+    size_t size;
+    xlr_type type;
+    xlr_cell cell;
+    uint32_t steps, batch, input_size, hidden_size;
+    uint32_t layers, directions; /* 0 counts as 1; the second direction runs backward in time */
+    /* NULL, or each sequence's own length, from 1 to `steps`, in any order. Past it x is not read and y is 0. */
+    const uint32_t *lengths;
+    double dropout; /* the rate, as in xlr_dropout, on the output of each layer but the last */
+    uint64_t seed;
+} xlr_rnn;
+
+/* The four states may be NULL: zero as an input, and not wanted as a result. A GRU has no c0 and cn. */
+typedef struct xlr_rnn_buffers {
+    size_t size;
+    xlr_buffer *x, *w, *h0, *c0;
+    xlr_buffer *y, *hn, *cn;
+} xlr_rnn_buffers;
+
+/* Uses the first registered BLAS plugin of the device's platform, or the one that is named. */
 XLR_MUST_USE xlr_error *xlr_blas_create(xlr_device *device, xlr_blas **blas);
+XLR_MUST_USE xlr_error *xlr_blas_create_with(xlr_device *device, xlr_plugin *plugin, xlr_blas **blas);
 void xlr_blas_destroy(xlr_blas *blas);
+/* Waits for the work on its earlier stream, which at first is the default one. */
+XLR_MUST_USE xlr_error *xlr_blas_set_stream(xlr_blas *blas, xlr_stream *stream);
 XLR_MUST_USE xlr_error *xlr_blas_gemm(xlr_blas *blas, const xlr_gemm *gemm, xlr_buffer *a, xlr_buffer *b,
                                       xlr_buffer *c);
 
-/* Uses the first registered DNN plugin of the device's platform. */
+/* As for BLAS. A handle keeps its workspace, and what it has learnt about each shape, until it is destroyed. */
 XLR_MUST_USE xlr_error *xlr_dnn_create(xlr_device *device, xlr_dnn **dnn);
+XLR_MUST_USE xlr_error *xlr_dnn_create_with(xlr_device *device, xlr_plugin *plugin, xlr_dnn **dnn);
 void xlr_dnn_destroy(xlr_dnn *dnn);
+XLR_MUST_USE xlr_error *xlr_dnn_set_stream(xlr_dnn *dnn, xlr_stream *stream);
 XLR_MUST_USE xlr_error *xlr_conv2d_output(const xlr_conv2d *conv, uint32_t output[2]);
 XLR_MUST_USE xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, xlr_buffer *w,
                                        xlr_buffer *y);
+/* From the gradient of y to that of x, and to that of w. */
+XLR_MUST_USE xlr_error *xlr_dnn_conv2d_backward_data(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy,
+                                                     xlr_buffer *w, xlr_buffer *dx);
+XLR_MUST_USE xlr_error *xlr_dnn_conv2d_backward_weights(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy,
+                                                        xlr_buffer *x, xlr_buffer *dw);
 XLR_MUST_USE xlr_error *xlr_dnn_dropout(xlr_dnn *dnn, const xlr_dropout *dropout, xlr_buffer *x,
                                         xlr_buffer *y);
+
+/* How many values w has. */
+XLR_MUST_USE xlr_error *xlr_rnn_weight_count(const xlr_rnn *rnn, size_t *count);
+XLR_MUST_USE xlr_error *xlr_dnn_rnn(xlr_dnn *dnn, const xlr_rnn *rnn, const xlr_rnn_buffers *values);
+/* From the gradients of y, hn and cn to those of x, w, h0 and c0. Of `values` it takes only those four inputs:
+ * nothing is kept between calls, so it runs forward again, and the same seed drops the same values. */
+XLR_MUST_USE xlr_error *xlr_dnn_rnn_backward(xlr_dnn *dnn, const xlr_rnn *rnn, const xlr_rnn_buffers *values,
+                                             const xlr_rnn_buffers *gradients);
 
 #ifdef __cplusplus
 }

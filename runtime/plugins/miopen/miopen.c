@@ -39,7 +39,7 @@ static void describe(void *state)
 
 static xlr_error *create(void *state, const xlr_platform_ops *platform, void *device, void **handle)
 {
-    struct miopen_dnn made = {.api = state, .platform = platform, .device = device};
+    struct miopen_dnn made = {.api = state, .workspace = {platform, device}};
     XLR_TRY(MIOPEN_CALL(made.api, miopenCreate, &made.handle));
     struct miopen_dnn *dnn = malloc(sizeof *dnn);
     if (!dnn) {
@@ -54,15 +54,26 @@ static xlr_error *create(void *state, const xlr_platform_ops *platform, void *de
 static void destroy(void *handle)
 {
     struct miopen_dnn *dnn = handle;
+    xlri_workspace_release(&dnn->workspace);
+    xlri_miopen_forget_choices(dnn);
     XLR_CALL(dnn->api, miopenDestroy, dnn->handle);
     free(dnn);
 }
 
+static xlr_error *set_stream(void *handle, void *stream)
+{
+    struct miopen_dnn *dnn = handle;
+    XLR_NEED(dnn->api, miopenSetStream);
+    XLR_TRY(MIOPEN_CALL(dnn->api, miopenSetStream, dnn->handle, stream));
+    dnn->workspace.stream = stream;
+    return NULL;
+}
+
+#define ENTRY(name) .name = xlri_miopen_##name,
 static const xlr_dnn_ops OPS = {.size = sizeof OPS,
                                 .create = create,
                                 .destroy = destroy,
-                                .conv2d = xlri_miopen_conv2d,
-                                .dropout = xlri_miopen_dropout};
+                                .set_stream = set_stream, .types = 1U << XLR_F16, MIOPEN_OPERATIONS(ENTRY)};
 
 const xlr_plugin_desc xlri_miopen_plugin = {
     .size = sizeof(xlr_plugin_desc),

@@ -27,6 +27,7 @@ xlr_error *xlri_opencl_check(const struct opencl *api, const char *call, cl_int 
 
 xlr_error *xlri_opencl_load(const xlr_host *host, void **state)
 {
+    host->identify(host, LIBRARY, NULL);
     xlr_error *error = xlri_vendor_open(host, LIBRARY, SYMBOLS, sizeof(struct opencl), state);
     /* The loader's message begins with the bare name only when it found no such file. */
     if (xlr_error_code(error) == XLR_LOAD_FAILED &&

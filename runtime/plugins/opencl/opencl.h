@@ -15,7 +15,11 @@
     X(clReleaseMemObject) X(clEnqueueWriteBuffer) X(clEnqueueReadBuffer) \
     X(clEnqueueCopyBuffer) X(clCreateProgramWithSource) X(clBuildProgram) \
     X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) \
-    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clReleaseKernel)
+    X(clSetKernelArg) X(clEnqueueNDRangeKernel) X(clReleaseKernel) \
+    X(clGetKernelInfo) X(clCreateProgramWithBinary) X(clEnqueueFillBuffer) \
+    X(clEnqueueMapBuffer) X(clEnqueueUnmapMemObject) X(clEnqueueMarkerWithWaitList) \
+    X(clEnqueueBarrierWithWaitList) X(clFlush) X(clWaitForEvents) X(clRetainEvent) \
+    X(clReleaseEvent) X(clGetEventInfo) X(clGetEventProfilingInfo)
 /* clang-format on */
 
 struct opencl {

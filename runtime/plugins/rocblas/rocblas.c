@@ -82,13 +82,26 @@ static xlr_error *gemm(void *handle, const xlr_gemm *shape, void *a, void *b, vo
     const float alpha = (float)shape->alpha;
     const float beta = (float)shape->beta;
     /* rocBLAS is column-major, and a row-major A B is a column-major B A. */
-    return ROCBLAS_CALL(blas->api, rocblas_sgemm, blas->handle,
-                        shape->transpose_b ? ROCBLAS_TRANSPOSED : ROCBLAS_AS_IS,
-                        shape->transpose_a ? ROCBLAS_TRANSPOSED : ROCBLAS_AS_IS, n, m, k, &alpha, b,
-                        shape->transpose_b ? k : n, a, shape->transpose_a ? m : k, &beta, c, n);
+    const int first = shape->transpose_b ? ROCBLAS_TRANSPOSED : ROCBLAS_AS_IS;
+    const int second = shape->transpose_a ? ROCBLAS_TRANSPOSED : ROCBLAS_AS_IS;
+    const int ldb = shape->transpose_b ? k : n;
+    const int lda = shape->transpose_a ? m : k;
+    if (shape->type == XLR_F32)
+        return ROCBLAS_CALL(blas->api, rocblas_sgemm, blas->handle, first, second, n, m, k, &alpha, b, ldb, a, lda, &beta, c, n);
+    XLR_NEED(blas->api, rocblas_gemm_ex);
+    return ROCBLAS_CALL(blas->api, rocblas_gemm_ex, blas->handle, first, second, n, m, k, &alpha, b, ROCBLAS_HALF, ldb, a,
+                        ROCBLAS_HALF, lda, &beta, c, ROCBLAS_HALF, n, c, ROCBLAS_HALF, n, ROCBLAS_FLOAT, 0, 0, 0);
 }
 
-static const xlr_blas_ops OPS = {.size = sizeof OPS, .create = create, .destroy = destroy, .gemm = gemm};
+static xlr_error *set_stream(void *handle, void *stream)
+{
+    const struct blas *blas = handle;
+    XLR_NEED(blas->api, rocblas_set_stream);
+    return ROCBLAS_CALL(blas->api, rocblas_set_stream, blas->handle, stream);
+}
+
+static const xlr_blas_ops OPS = {.size = sizeof OPS, .create = create, .destroy = destroy, .gemm = gemm,
+                                 .set_stream = set_stream, .types = 1U << XLR_F16};
 
 const xlr_plugin_desc xlri_rocblas_plugin = {
     .size = sizeof(xlr_plugin_desc),

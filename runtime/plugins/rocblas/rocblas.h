@@ -11,6 +11,10 @@ enum {
     ROCBLAS_AS_IS = 111,
     ROCBLAS_TRANSPOSED = 112
 };
+enum {
+    ROCBLAS_HALF = 150,
+    ROCBLAS_FLOAT = 151
+};
 
 struct rocblas {
     struct xlri_vendor vendor;
@@ -21,12 +25,18 @@ struct rocblas {
     int (*rocblas_sgemm)(void *handle, int operation_a, int operation_b, int m, int n, int k,
                          const float *alpha, const float *a, int lda, const float *b, int ldb,
                          const float *beta, float *c, int ldc);
+    int (*rocblas_gemm_ex)(void *handle, int operation_a, int operation_b, int m, int n, int k, const void *alpha,
+                           const void *a, int a_type, int lda, const void *b, int b_type, int ldb, const void *beta,
+                           const void *c, int c_type, int ldc, void *d, int d_type, int ldd, int sum_type, int algorithm,
+                           int32_t solution, uint32_t flags);
+    int (*rocblas_set_stream)(void *handle, void *stream);
 };
 
 /* clang-format off */
 #define ROCBLAS_FUNCTIONS(NEEDED, OPTIONAL) \
     OPTIONAL(rocblas_get_version_string) OPTIONAL(rocblas_status_to_string) \
-    NEEDED(rocblas_create_handle) NEEDED(rocblas_destroy_handle) NEEDED(rocblas_sgemm)
+    NEEDED(rocblas_create_handle) NEEDED(rocblas_destroy_handle) NEEDED(rocblas_sgemm) \
+    OPTIONAL(rocblas_gemm_ex) OPTIONAL(rocblas_set_stream)
 /* clang-format on */
 
 #endif

@@ -12,10 +12,8 @@ static const struct xlri_symbol SYMBOLS[] = {HIP_FUNCTIONS(NEEDED, OPTIONAL)OPTI
 static const struct hip_layout LAYOUT_R0000 = HIP_LAYOUT_R0000;
 static const struct hip_layout LAYOUT_R0600 = HIP_LAYOUT_R0600;
 
-xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
+xlr_error *xlri_hip_failure(const struct hip *hip, const char *call, int status)
 {
-    if (status == 0)
-        return NULL;
     xlr_code code = XLR_VENDOR_ERROR;
     if (status == HIP_OUT_OF_MEMORY)
         code = XLR_OUT_OF_MEMORY;
@@ -37,6 +35,7 @@ xlr_error *xlri_hip_load(const xlr_host *host, void **state)
 {
     XLR_AUTO_FREE char *path = NULL;
     XLR_TRY(xlri_hip_locate(host, &path));
+    host->identify(host, path, NULL);
     XLR_TRY(xlri_vendor_open(host, path, SYMBOLS, sizeof(struct hip), state));
     struct hip *hip = *state;
     if (!hip->hipGetDeviceProperties && !hip->hipGetDevicePropertiesR0600) {
@@ -79,6 +78,7 @@ xlr_error *xlri_hip_open_client(const xlr_host *host, const char *stem, const st
     XLR_AUTO_FREE char *path = NULL;
     XLR_TRY(xlri_hip_locate(host, &hip_path));
     XLR_TRY(xlr_rocm_locate(host->rocm_path, stem, &path));
+    host->identify(host, path, NULL);
     XLR_TRY(xlri_vendor_open(host, path, symbols, size, api));
 
     /* dlsym searches a library's dependencies too, so this is the HIP that it was bound to. */

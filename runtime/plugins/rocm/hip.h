@@ -13,6 +13,11 @@ enum {
     HIP_NO_BINARY_FOR_GPU = 209,
     HIP_INVALID_KERNEL_FILE = 218,
     HIP_NOT_FOUND = 500,
+    HIP_NOT_READY = 600,
+};
+
+enum {
+    HIP_NON_BLOCKING_STREAM = 1
 };
 
 enum {
@@ -58,6 +63,21 @@ struct hip {
     int (*hipIpcGetMemHandle)(struct hip_ipc_handle *handle, void *memory);
     int (*hipIpcOpenMemHandle)(void **memory, struct hip_ipc_handle handle, unsigned flags);
     int (*hipIpcCloseMemHandle)(void *memory);
+    int (*hipStreamCreateWithFlags)(void **stream, unsigned flags);
+    int (*hipStreamDestroy)(void *stream);
+    int (*hipStreamSynchronize)(void *stream);
+    int (*hipStreamWaitEvent)(void *stream, void *event, unsigned flags);
+    int (*hipMemcpyAsync)(void *to, const void *from, size_t bytes, int direction, void *stream);
+    int (*hipMemcpyPeerAsync)(void *to, int to_device, const void *from, int from_device, size_t bytes, void *stream);
+    int (*hipMemsetAsync)(void *to, int byte, size_t bytes, void *stream);
+    int (*hipEventCreate)(void **event);
+    int (*hipEventDestroy)(void *event);
+    int (*hipEventRecord)(void *event, void *stream);
+    int (*hipEventSynchronize)(void *event);
+    int (*hipEventQuery)(void *event);
+    int (*hipEventElapsedTime)(float *milliseconds, void *start, void *end);
+    int (*hipHostMalloc)(void **memory, size_t bytes, unsigned flags);
+    int (*hipHostFree)(void *memory);
 };
 
 /* clang-format off */
@@ -67,7 +87,30 @@ struct hip {
     NEEDED(hipMemcpy) NEEDED(hipModuleLoadData) NEEDED(hipModuleUnload) NEEDED(hipModuleGetFunction) \
     NEEDED(hipModuleLaunchKernel) OPTIONAL(hipMemGetInfo) OPTIONAL(hipDeviceCanAccessPeer) \
     OPTIONAL(hipDeviceEnablePeerAccess) OPTIONAL(hipMemcpyPeer) OPTIONAL(hipIpcGetMemHandle) \
-    OPTIONAL(hipIpcOpenMemHandle) OPTIONAL(hipIpcCloseMemHandle)
+    OPTIONAL(hipIpcOpenMemHandle) OPTIONAL(hipIpcCloseMemHandle) \
+    OPTIONAL(hipStreamCreateWithFlags) OPTIONAL(hipStreamDestroy) OPTIONAL(hipStreamSynchronize) \
+    OPTIONAL(hipStreamWaitEvent) OPTIONAL(hipMemcpyAsync) OPTIONAL(hipMemcpyPeerAsync) OPTIONAL(hipMemsetAsync) \
+    OPTIONAL(hipEventCreate) OPTIONAL(hipEventDestroy) OPTIONAL(hipEventRecord) OPTIONAL(hipEventSynchronize) \
+    OPTIONAL(hipEventQuery) OPTIONAL(hipEventElapsedTime) OPTIONAL(hipHostMalloc) OPTIONAL(hipHostFree)
+/* clang-format on */
+
+/* From hiprtc.h. */
+struct hiprtc {
+    struct xlri_vendor vendor;
+    int (*hiprtcCreateProgram)(void **program, const char *source, const char *name, int header_count,
+                               const char **headers, const char **header_names);
+    int (*hiprtcCompileProgram)(void *program, int option_count, const char **options);
+    int (*hiprtcGetProgramLogSize)(void *program, size_t *bytes);
+    int (*hiprtcGetProgramLog)(void *program, char *log);
+    int (*hiprtcGetCodeSize)(void *program, size_t *bytes);
+    int (*hiprtcGetCode)(void *program, char *code);
+    int (*hiprtcDestroyProgram)(void **program);
+};
+
+/* clang-format off */
+#define HIPRTC_FUNCTIONS(X) \
+    X(hiprtcCreateProgram) X(hiprtcCompileProgram) X(hiprtcGetProgramLogSize) X(hiprtcGetProgramLog) \
+    X(hiprtcGetCodeSize) X(hiprtcGetCode) X(hiprtcDestroyProgram)
 /* clang-format on */
 
 /* Offsets in hipDeviceProp_t, whose name comes first. HIP 6 reordered it under a new symbol; the plain
@@ -97,7 +140,11 @@ struct hip_properties {
 #define HIP_CALL_IF_PRESENT(hip, function, ...)             \
     ((hip)->function ? HIP_CALL(hip, function, __VA_ARGS__) \
                      : xlri_fail(XLR_UNIMPLEMENTED, 0, "this HIP lacks " #function))
-xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status);
+xlr_error *xlri_hip_failure(const struct hip *hip, const char *call, int status);
+static inline xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
+{
+    return status ? xlri_hip_failure(hip, call, status) : NULL;
+}
 
 xlr_error *xlri_hip_locate(const xlr_host *host, char **path);
 /* Gives a struct hip. */

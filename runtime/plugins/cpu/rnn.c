@@ -1,0 +1,238 @@
+/* The reference LSTM and GRU: one sequence at a time, in double precision. */
+#include "core/layout.h"
+#include "plugins/cpu/reference.h"
+
+#include <math.h>
+#include <string.h>
+
+/* What one step leaves of one unit. A GRU's fourth "gate" is W_hh h + b_hh of its new gate. */
+struct unit {
+    double gate[4];
+    double h_before, c_before, c;
+};
+
+struct sequence {
+    const xlr_rnn *rnn;
+    float *const *values, *const *gradients;
+    size_t index, length, hidden, width; /* the width is that of the widest input or output */
+    struct unit *units;                  /* [layers, directions, steps, hidden] */
+    double *flow, *flow_gradient;        /* [layers + 1, steps, width]: each layer's input, then y */
+    double *h, *c, *next;                /* [hidden]: the states, or their gradients */
+    double *dw;
+};
+
+/* One direction of one layer. */
+struct pass {
+    size_t layer, direction, inputs;
+    struct xlri_rnn_weights at;
+    size_t state; /* its offset in h0 and the like */
+};
+
+static struct pass pass_of(const struct sequence *s, size_t layer, size_t direction)
+{
+    const xlr_rnn *rnn = s->rnn;
+    return (struct pass){layer, direction, xlri_rnn_input(rnn, layer), xlri_rnn_weights(rnn, layer, direction),
+                         ((((layer * rnn->directions) + direction) * rnn->batch) + s->index) * s->hidden};
+}
+
+static size_t row_at(const struct sequence *s, size_t layer, size_t step)
+{
+    return ((layer * s->rnn->steps) + step) * s->width;
+}
+
+static struct unit *units_at(const struct sequence *s, const struct pass *pass, size_t step)
+{
+    return s->units + (((((pass->layer * s->rnn->directions) + pass->direction) * s->rnn->steps) + step) * s->hidden);
+}
+
+static double affine(const float *weights, float bias, const double *values, size_t count)
+{
+    double sum = bias;
+    for (size_t i = 0; i < count; i++)
+        sum += weights[i] * values[i];
+    return sum;
+}
+
+static double sigmoid(double x)
+{
+    return 1 / (1 + exp(-x));
+}
+
+/* Gives the unit's new h. */
+static double unit_forward(const struct sequence *s, const struct pass *pass, const double *x, size_t j, struct unit *u)
+{
+    const float *w = s->values[XLR_RNN_W];
+    double from_x[4] = {0};
+    double from_h[4] = {0};
+    for (size_t g = 0; g < xlri_rnn_gates(s->rnn); g++) {
+        const size_t row = (g * s->hidden) + j;
+        from_x[g] = affine(w + pass->at.w_ih + (row * pass->inputs), w[pass->at.b_ih + row], x, pass->inputs);
+        from_h[g] = affine(w + pass->at.w_hh + (row * s->hidden), w[pass->at.b_hh + row], s->h, s->hidden);
+    }
+    *u = (struct unit){{sigmoid(from_x[0] + from_h[0]), sigmoid(from_x[1] + from_h[1])}, s->h[j], s->c[j]};
+    if (s->rnn->cell == XLR_GRU) {
+        u->gate[2] = tanh(from_x[2] + (u->gate[0] * from_h[2]));
+        u->gate[3] = from_h[2];
+        return ((1 - u->gate[1]) * u->gate[2]) + (u->gate[1] * u->h_before);
+    }
+    u->gate[2] = tanh(from_x[2] + from_h[2]);
+    u->gate[3] = sigmoid(from_x[3] + from_h[3]);
+    u->c = s->c[j] = (u->gate[1] * u->c_before) + (u->gate[0] * u->gate[2]);
+    return u->gate[3] * tanh(u->c);
+}
+
+/* Takes the gradients of the unit's h and c, and leaves that of its earlier c, and in `next` those of the earlier h. */
+static void unit_backward(const struct sequence *s, const struct pass *pass, size_t step, size_t j, double dh)
+{
+    const struct unit *units = units_at(s, pass, step);
+    const struct unit *u = &units[j];
+    const double *g = u->gate;
+    double to_x[4] = {0};
+    if (s->rnn->cell == XLR_GRU) {
+        to_x[2] = dh * (1 - g[1]) * (1 - (g[2] * g[2]));
+        to_x[1] = dh * (u->h_before - g[2]) * g[1] * (1 - g[1]);
+        to_x[0] = to_x[2] * g[3] * g[0] * (1 - g[0]);
+        s->next[j] += dh * g[1];
+    } else {
+        const double dc = s->c[j] + (dh * g[3] * (1 - (tanh(u->c) * tanh(u->c))));
+        to_x[0] = dc * g[2] * g[0] * (1 - g[0]);
+        to_x[1] = dc * u->c_before * g[1] * (1 - g[1]);
+        to_x[2] = dc * g[0] * (1 - (g[2] * g[2]));
+        to_x[3] = dh * tanh(u->c) * g[3] * (1 - g[3]);
+        s->c[j] = dc * g[1];
+    }
+    const float *w = s->values[XLR_RNN_W];
+    const size_t input = row_at(s, pass->layer, step);
+    for (size_t gate = 0; gate < xlri_rnn_gates(s->rnn); gate++) {
+        const size_t row = (gate * s->hidden) + j;
+        const double to_h = s->rnn->cell == XLR_GRU && gate == 2 ? to_x[2] * g[0] : to_x[gate];
+        s->dw[pass->at.b_ih + row] += to_x[gate];
+        s->dw[pass->at.b_hh + row] += to_h;
+        for (size_t i = 0, at = pass->at.w_ih + (row * pass->inputs); i < pass->inputs; i++, at++) {
+            s->dw[at] += to_x[gate] * s->flow[input + i];
+            s->flow_gradient[input + i] += to_x[gate] * w[at];
+        }
+        for (size_t i = 0, at = pass->at.w_hh + (row * s->hidden); i < s->hidden; i++, at++) {
+            s->dw[at] += to_h * units[i].h_before;
+            s->next[i] += to_h * w[at];
+        }
+    }
+}
+
+static void load(double *to, const float *from, size_t offset, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = from ? from[offset + i] : 0;
+}
+
+static void store(float *to, size_t offset, const double *from, size_t count)
+{
+    for (size_t i = 0; to && i < count; i++)
+        to[offset + i] = (float)from[i];
+}
+
+static void pass_forward(const struct sequence *s, struct pass pass)
+{
+    load(s->h, s->values[XLR_RNN_H0], pass.state, s->hidden);
+    load(s->c, s->values[XLR_RNN_C0], pass.state, s->hidden);
+    for (size_t i = 0; i < s->length; i++) {
+        const size_t step = pass.direction ? s->length - 1 - i : i;
+        double *out = s->flow + row_at(s, pass.layer + 1, step) + (pass.direction * s->hidden);
+        for (size_t j = 0; j < s->hidden; j++)
+            out[j] = unit_forward(s, &pass, s->flow + row_at(s, pass.layer, step), j, &units_at(s, &pass, step)[j]);
+        memcpy(s->h, out, s->hidden * sizeof *out);
+    }
+    store(s->values[XLR_RNN_HN], pass.state, s->h, s->hidden);
+    store(s->values[XLR_RNN_CN], pass.state, s->c, s->hidden);
+}
+
+static void pass_backward(const struct sequence *s, struct pass pass)
+{
+    load(s->h, s->gradients[XLR_RNN_HN], pass.state, s->hidden);
+    load(s->c, s->gradients[XLR_RNN_CN], pass.state, s->hidden);
+    for (size_t i = 0; i < s->length; i++) {
+        const size_t step = pass.direction ? i : s->length - 1 - i;
+        const double *dy = s->flow_gradient + row_at(s, pass.layer + 1, step) + (pass.direction * s->hidden);
+        memset(s->next, 0, s->hidden * sizeof *s->next);
+        for (size_t j = 0; j < s->hidden; j++)
+            unit_backward(s, &pass, step, j, s->h[j] + dy[j]);
+        memcpy(s->h, s->next, s->hidden * sizeof *s->h);
+    }
+    store(s->gradients[XLR_RNN_H0], pass.state, s->h, s->hidden);
+    store(s->gradients[XLR_RNN_C0], pass.state, s->c, s->hidden);
+}
+
+/* On the output of `layer`, or on its gradient. */
+static void drop_out(const struct sequence *s, size_t layer, double *flow)
+{
+    const xlr_rnn *rnn = s->rnn;
+    const size_t width = xlri_rnn_output(rnn);
+    for (size_t step = 0; layer + 1 < rnn->layers && step < s->length; step++)
+        for (size_t i = 0; i < width; i++) {
+            const size_t index = (((((layer * rnn->steps) + step) * rnn->batch) + s->index) * width) + i;
+            const bool kept = xlri_dropout_hash(rnn->seed, index) >= xlri_dropout_threshold(rnn->dropout);
+            flow[row_at(s, layer + 1, step) + i] *= kept ? 1 / (1 - rnn->dropout) : 0;
+        }
+}
+
+static void run_sequence(const struct sequence *s)
+{
+    const xlr_rnn *rnn = s->rnn;
+    const size_t outputs = xlri_rnn_output(rnn);
+    memset(s->flow, 0, 2 * row_at(s, rnn->layers + 1, 0) * sizeof *s->flow);
+    for (size_t step = 0, row = s->index; step < s->length; step++, row += rnn->batch) {
+        load(s->flow + row_at(s, 0, step), s->values[XLR_RNN_X], row * rnn->input_size, rnn->input_size);
+        load(s->flow_gradient + row_at(s, rnn->layers, step), s->gradients[XLR_RNN_Y], row * outputs, outputs);
+    }
+    for (size_t layer = 0; layer < rnn->layers; layer++) {
+        for (size_t direction = 0; direction < rnn->directions; direction++)
+            pass_forward(s, pass_of(s, layer, direction));
+        drop_out(s, layer, s->flow);
+    }
+    for (size_t layer = rnn->layers; s->gradients[XLR_RNN_Y] && layer-- > 0;) {
+        drop_out(s, layer, s->flow_gradient);
+        for (size_t direction = 0; direction < rnn->directions; direction++)
+            pass_backward(s, pass_of(s, layer, direction));
+    }
+    for (size_t step = 0, row = s->index; step < rnn->steps; step++, row += rnn->batch) {
+        store(s->values[XLR_RNN_Y], row * outputs, s->flow + row_at(s, rnn->layers, step), outputs);
+        store(s->gradients[XLR_RNN_X], row * rnn->input_size, s->flow_gradient + row_at(s, 0, step), rnn->input_size);
+    }
+}
+
+xlr_error *xlri_cpu_rnn_backward(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS],
+                                 void *const gradients[XLR_RNN_TENSORS])
+{
+    (void)handle;
+    float *own[2][XLR_RNN_TENSORS];
+    for (int i = 0; i < XLR_RNN_TENSORS; i++) {
+        own[0][i] = values[i];
+        own[1][i] = gradients ? gradients[i] : NULL;
+    }
+    const size_t outputs = xlri_rnn_output(rnn);
+    const size_t weights = xlri_rnn_count(rnn, XLR_RNN_W);
+    struct sequence s = {rnn, own[0], own[1], .hidden = rnn->hidden_size, outputs > rnn->input_size ? outputs : rnn->input_size};
+    const size_t flow = row_at(&s, rnn->layers + 1, 0);
+    XLR_AUTO_FREE struct unit *units = calloc((size_t)rnn->layers * rnn->steps * outputs, sizeof *units);
+    XLR_AUTO_FREE double *memory = calloc((2 * flow) + (3 * s.hidden) + weights, sizeof *memory);
+    if (!units || !memory)
+        return xlri_no_memory();
+    s.units = units;
+    s.flow = memory;
+    s.flow_gradient = s.flow + flow;
+    s.h = s.flow_gradient + flow;
+    s.c = s.h + s.hidden;
+    s.next = s.c + s.hidden;
+    s.dw = s.next + s.hidden;
+    for (s.index = 0; s.index < rnn->batch; s.index++) {
+        s.length = rnn->lengths[s.index];
+        run_sequence(&s);
+    }
+    store(own[1][XLR_RNN_W], 0, s.dw, weights);
+    return NULL;
+}
+
+xlr_error *xlri_cpu_rnn(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS])
+{
+    return xlri_cpu_rnn_backward(handle, rnn, values, NULL);
+}

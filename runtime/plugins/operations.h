@@ -1,0 +1,17 @@
+/* For a platform whose operations are spread over several files, as xlri_PLATFORM_OPERATION. */
+#ifndef XLR_PLUGINS_OPERATIONS_H
+#define XLR_PLUGINS_OPERATIONS_H
+
+#include <xlr/plugin.h>
+
+/* Declares one, with the type that the table gives it. */
+#define XLR_OPERATION(platform, name) __typeof__(*((xlr_platform_ops *)0)->name) xlri_##platform##_##name;
+
+/* clang-format off */
+#define XLR_STREAM_OPERATIONS(X) \
+    X(synchronize) X(create_stream) X(destroy_stream) X(synchronize_stream) X(create_event) X(destroy_event) \
+    X(record_event) X(queue_wait) X(synchronize_event) X(query_event) X(elapsed)
+#define XLR_MODULE_OPERATIONS(X) X(load_module) X(load_image) X(compile) X(unload_module) X(launch)
+/* clang-format on */
+
+#endif

@@ -1,0 +1,114 @@
+/* Modules and launches, through HIP. */
+#include "plugins/kernel_cache.h"
+#include "plugins/rocm/device.h"
+#include "plugins/rocm/image.h"
+#include "plugins/rocm/target.h"
+
+struct module {
+    void *handle;
+    struct xlri_image image; /* HIP may read the code at any time while it is loaded */
+    struct xlri_kernel_cache kernels;
+};
+
+static void free_module(struct module *module)
+{
+    while (xlri_kernel_take(&module->kernels))
+        continue;
+    xlri_image_free(&module->image);
+    free(module);
+}
+
+static xlr_error *no_code(const xlr_program *program, const char *target, bool list)
+{
+    XLR_AUTO_FREE char *held = NULL;
+    for (size_t i = 0; list && i < program->object_count; i++)
+        xlri_list_add(&held, program->objects[i].target);
+    return xlri_fail(XLR_NO_CODE, 0, "no kernel for this target: there is no code for %s or its family%s%s", target,
+                     held ? ", only for " : "", held ? held : "");
+}
+
+/* The doctor's own program has forty targets, which nobody wants to read. */
+static xlr_error *load_best(struct rocm_device *device, const xlr_program *program, struct module *module, const char **chosen)
+{
+    enum {
+        MOST_LISTED = 32
+    };
+    const char *target = device->properties.target;
+    bool generic = false;
+    const xlr_code_object *code = xlri_target_choose(program, target, &generic);
+    if (!code)
+        return no_code(program, target, module->image.bytes || program->object_count <= MOST_LISTED);
+    XLR_TRY(xlri_rocm_activate(device));
+    *chosen = code->target;
+    int status = XLR_CALL(device->hip, hipModuleLoadData, &module->handle, code->data);
+    if (generic && (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
+        return xlri_fail(XLR_NO_CODE, status,
+                         "no kernel for this target: there is no code for %s, and this HIP refuses %s code for it", target,
+                         code->target);
+    return xlri_hip_check(device->hip, "hipModuleLoadData", status);
+}
+
+static xlr_error *deliver(struct module *made, xlr_error *error, void **module)
+{
+    if (error)
+        free_module(made);
+    else
+        *module = made;
+    return error;
+}
+
+xlr_error *xlri_rocm_load_module(void *device, const xlr_program *program, void **module, const char **target)
+{
+    struct module *made = calloc(1, sizeof *made);
+    return made ? deliver(made, load_best(device, program, made, target), module) : xlri_no_memory();
+}
+
+xlr_error *xlri_rocm_load_image(void *device, const void *data, size_t bytes, void **module, const char **target)
+{
+    struct module *made = calloc(1, sizeof *made);
+    if (!made)
+        return xlri_no_memory();
+    xlr_error *error = xlri_image_read(data, bytes, &made->image);
+    const xlr_program program = {sizeof program, NULL, made->image.objects, made->image.count};
+    return deliver(made, error ? error : load_best(device, &program, made, target), module);
+}
+
+xlr_error *xlri_rocm_compile(void *device, const char *source, const char *const *options, void **module)
+{
+    XLR_AUTO_FREE void *code = NULL;
+    size_t bytes = 0;
+    const char *target = NULL;
+    XLR_TRY(xlri_hiprtc_compile(device, source, options, &code, &bytes));
+    return xlri_rocm_load_image(device, code, bytes, module, &target);
+}
+
+void xlri_rocm_unload_module(void *device, void *module)
+{
+    /* HIP would take the code from under a kernel that is still running. */
+    xlr_error_free(xlri_rocm_synchronize(device));
+    XLR_CALL(hip_of(device), hipModuleUnload, ((struct module *)module)->handle);
+    free_module(module);
+}
+
+xlr_error *xlri_rocm_launch(void *device, void *module, const xlr_launch *launch)
+{
+    const struct hip *hip = hip_of(device);
+    struct module *own = module;
+    void *function = xlri_kernel_find(&own->kernels, launch->kernel);
+    XLR_TRY(xlri_rocm_activate(device));
+    if (!function) {
+        const int status = XLR_CALL(hip, hipModuleGetFunction, &function, own->handle, launch->kernel);
+        if (status == HIP_NOT_FOUND)
+            return xlri_fail(XLR_NOT_FOUND, status, "the module has no kernel named %s", launch->kernel);
+        XLR_TRY(xlri_hip_check(hip, "hipModuleGetFunction", status));
+        XLR_TRY(xlri_kernel_add(&own->kernels, launch->kernel, function));
+    }
+    void *args[XLR_MOST_ARGS + 1];
+    for (size_t i = 0; i < launch->arg_count; i++)
+        args[i] = (void *)launch->args[i].value;
+    args[launch->arg_count] = NULL;
+    const uint32_t *groups = launch->groups;
+    const uint32_t *size = launch->group_size;
+    return HIP_CALL(hip, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2], size[0], size[1], size[2],
+                    (unsigned)launch->shared_bytes, launch->stream, args, NULL);
+}
