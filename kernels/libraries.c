@@ -4,13 +4,16 @@
 /* Large enough for rocBLAS to need its Tensile kernel files, which it bypasses for tiny products. */
 static void prove_gemm(struct trial *trial)
 {
-    trial_operation(trial, &(struct operation){.kind = OPERATION_GEMM, .gemm = {.m = 48, 40, 56, .alpha = 2, .beta = -3}}, NULL);
+    trial_operation(
+        trial, &(struct operation){.kind = OPERATION_GEMM, .gemm = {.m = 48, 40, 56, .alpha = 2, .beta = -3}},
+        NULL);
 }
 
 /* A padded 3 x 3 filter. No two extents are equal, so that swapped axes show. */
 static void prove_conv(struct trial *trial, uint32_t dilation)
 {
-    const xlr_conv2d conv = {.batch = 2, 4, 5, {6, 7}, {3, 3}, .padding = {dilation, dilation}, .dilation = {dilation, dilation}};
+    const xlr_conv2d conv = {
+        .batch = 2, 4, 5, {6, 7}, {3, 3}, .padding = {dilation, dilation}, .dilation = {dilation, dilation}};
     trial_operation(trial, &(struct operation){.kind = OPERATION_CONV, .conv = conv}, NULL);
 }
 
@@ -92,7 +95,8 @@ static void prove_product(struct trial *trial)
     xlr_buffer *c = trial_output(trial, &expected);
     xlr_blas *blas = NULL;
     TRIAL_DO(trial, xlr_blas_create(trial->device, &blas));
-    TRIAL_DO(trial, xlr_blas_gemm(blas, &(xlr_gemm){sizeof(xlr_gemm), XLR_F32, SIDE, SIDE, SIDE, .alpha = 1}, a, b, c));
+    TRIAL_DO(trial, xlr_blas_gemm(blas, &(xlr_gemm){sizeof(xlr_gemm), XLR_F32, SIDE, SIDE, SIDE, .alpha = 1},
+                                  a, b, c));
     trial_compare(trial, c, &expected);
     xlr_blas_destroy(blas);
 }

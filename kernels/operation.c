@@ -13,7 +13,8 @@ enum {
 
 /* No two extents are equal, so that swapped axes show. */
 #define SMALL_CONV {.batch = 2, 4, 5, {7, 6}, {3, 2}, {1, 0}, {2, 1}, {1, 2}}
-#define SMALL_RNN(kind) {.cell = (kind), .steps = 3, .batch = 2, 5, 4, .layers = 2, .directions = 2, .lengths = LENGTHS}
+#define SMALL_RNN(kind) \
+    {.cell = (kind), .steps = 3, .batch = 2, 5, 4, .layers = 2, .directions = 2, .lengths = LENGTHS}
 static const uint32_t LENGTHS[] = {2, 3};
 
 const struct operation SMALL_OPERATIONS[] = {
@@ -54,9 +55,13 @@ static void shape_conv(struct trial *trial, struct performance *show)
     uint32_t output[2] = {0};
     TRIAL_DO(trial, xlr_conv2d_output(c, output));
     const enum operation_kind kind = show->operation.kind;
-    show->tensors[0] = (struct tensor){1, c->batch, (size_t)c->in_channels * c->input[0] * c->input[1], .written = kind == OPERATION_CONV_DATA};
-    show->tensors[1] = (struct tensor){c->out_channels, 1, (size_t)c->in_channels * c->filter[0] * c->filter[1], .written = kind == OPERATION_CONV_WEIGHTS};
-    show->tensors[2] = (struct tensor){1, c->batch, (size_t)c->out_channels * output[0] * output[1], .written = kind == OPERATION_CONV};
+    show->tensors[0] = (struct tensor){1, c->batch, (size_t)c->in_channels * c->input[0] * c->input[1],
+                                       .written = kind == OPERATION_CONV_DATA};
+    show->tensors[1] =
+        (struct tensor){c->out_channels, 1, (size_t)c->in_channels * c->filter[0] * c->filter[1],
+                        .written = kind == OPERATION_CONV_WEIGHTS};
+    show->tensors[2] = (struct tensor){1, c->batch, (size_t)c->out_channels * output[0] * output[1],
+                                       .written = kind == OPERATION_CONV};
     for (size_t i = 0; i < 3; i++)
         show->tensors[i].read = !show->tensors[i].written;
 }
@@ -69,8 +74,13 @@ static void shape_rnn(struct trial *trial, struct performance *show)
     const struct tensor c = r->cell == XLR_LSTM ? h : (struct tensor){0};
     size_t weights = 0;
     TRIAL_DO(trial, xlr_rnn_weight_count(r, &weights));
-    const struct tensor all[] = {{r->steps, r->batch, r->input_size}, {1, 1, weights}, h, c,
-                                 {r->steps, r->batch, directions * r->hidden_size}, h, c};
+    const struct tensor all[] = {{r->steps, r->batch, r->input_size},
+                                 {1, 1, weights},
+                                 h,
+                                 c,
+                                 {r->steps, r->batch, directions * r->hidden_size},
+                                 h,
+                                 c};
     const bool backward = show->operation.kind == OPERATION_RNN_BACKWARD;
     for (size_t i = 0; i < (backward ? TENSORS : XLR_RNN_TENSORS); i++) {
         const bool input = (i % XLR_RNN_TENSORS < XLR_RNN_Y) == (i < XLR_RNN_TENSORS);
@@ -80,7 +90,8 @@ static void shape_rnn(struct trial *trial, struct performance *show)
     }
 }
 
-static void prepare(struct trial *trial, struct performance *show, const struct operation *operation, uint32_t batch)
+static void prepare(struct trial *trial, struct performance *show, const struct operation *operation,
+                    uint32_t batch)
 {
     struct operation *own = &show->operation;
     *own = *operation;
@@ -133,16 +144,20 @@ static float *make_input(struct trial *trial, const struct performance *show, si
         if (!show->tensors[index].read)
             values[i] = NAN;
         else
-            values[i] = (float)(operation->kind < OPERATION_RNN ? trial_integer(trial, 2) : trial_integer(trial, 1024) / 1024 * scale);
+            values[i] = (float)(operation->kind < OPERATION_RNN ? trial_integer(trial, 2)
+                                                                : trial_integer(trial, 1024) / 1024 * scale);
     return values;
 }
 
 /* The values of a tensor with a short batch, repeated to the batch of `whole`, in the operation's type. */
-static void *widen(struct trial *trial, const float *values, const struct tensor *part, const struct tensor *whole, xlr_type type)
+static void *widen(struct trial *trial, const float *values, const struct tensor *part,
+                   const struct tensor *whole, xlr_type type)
 {
     void *wide = trial_memory(trial, count_of(whole) * (type == XLR_F16 ? 2 : 4));
     for (size_t row = 0, at = 0; wide && row < whole->outer * whole->batch; row++) {
-        const float *from = values + (((row / whole->batch * part->batch) + (row % whole->batch % part->batch)) * part->inner);
+        const float *from =
+            values +
+            (((row / whole->batch * part->batch) + (row % whole->batch % part->batch)) * part->inner);
         for (size_t i = 0; i < whole->inner; i++, at++)
             if (type == XLR_F16)
                 ((uint16_t *)wide)[at] = xlr_half_from_float(from[i]);
@@ -152,14 +167,17 @@ static void *widen(struct trial *trial, const float *values, const struct tensor
     return wide;
 }
 
-static void stage(struct trial *trial, struct performance *show, xlr_device *device, const struct performance *small, float *const inputs[TENSORS])
+static void stage(struct trial *trial, struct performance *show, xlr_device *device,
+                  const struct performance *small, float *const inputs[TENSORS])
 {
     const xlr_type type = show->operation.type;
     for (size_t i = 0; i < TENSORS && !trial->error; i++)
         if (inputs[i])
-            show->buffers[i] = trial_upload_to(trial, device, widen(trial, inputs[i], &small->tensors[i], &show->tensors[i], type),
-                                               count_of(&show->tensors[i]) * (type == XLR_F16 ? 2 : 4));
-    TRIAL_DO(trial, show->operation.kind == OPERATION_GEMM ? xlr_blas_create(device, &show->blas) : xlr_dnn_create(device, &show->dnn));
+            show->buffers[i] = trial_upload_to(
+                trial, device, widen(trial, inputs[i], &small->tensors[i], &show->tensors[i], type),
+                count_of(&show->tensors[i]) * (type == XLR_F16 ? 2 : 4));
+    TRIAL_DO(trial, show->operation.kind == OPERATION_GEMM ? xlr_blas_create(device, &show->blas)
+                                                           : xlr_dnn_create(device, &show->dnn));
 }
 
 /* Winograd's algorithms round, and so does half precision. */
@@ -195,9 +213,10 @@ void trial_operation(struct trial *trial, const struct operation *operation, str
             continue;
         TRIAL_DO(trial, xlr_buffer_read(reference.buffers[i], 0, values[i], count * sizeof(float)));
         trial_compare(trial, show.buffers[i],
-                      &(struct expectation){operation->type == XLR_F16 ? ELEMENT_F16 : ELEMENT_F32,
-                                            widen(trial, values[i], &reference.tensors[i], &show.tensors[i], operation->type),
-                                            count_of(&show.tensors[i]), tolerance_of(operation, values[i], count)});
+                      &(struct expectation){
+                          operation->type == XLR_F16 ? ELEMENT_F16 : ELEMENT_F32,
+                          widen(trial, values[i], &reference.tensors[i], &show.tensors[i], operation->type),
+                          count_of(&show.tensors[i]), tolerance_of(operation, values[i], count)});
     }
     const struct performance *both[] = {&show, &reference};
     for (size_t i = 0; i < LENGTH(both); i++) {
@@ -212,8 +231,10 @@ double operation_flops(const struct operation *operation)
     struct performance show = {0};
     prepare(&unused, &show, operation, 0);
     xlr_error_free(unused.error);
-    /* Each value of an RNN's w is used once for each step; one row of another's w, for each value of the result. */
+    /* Each value of an RNN's w is used once for each step; one row of another's w, for each value of the
+     * result. */
     if (operation->kind >= OPERATION_RNN)
         return 2.0 * (double)count_of(&show.tensors[XLR_RNN_W]) * operation->rnn.steps * operation->rnn.batch;
-    return 2.0 * (double)count_of(&show.tensors[2]) * (double)(operation->kind == OPERATION_GEMM ? operation->gemm.k : show.tensors[1].inner);
+    return 2.0 * (double)count_of(&show.tensors[2]) *
+           (double)(operation->kind == OPERATION_GEMM ? operation->gemm.k : show.tensors[1].inner);
 }

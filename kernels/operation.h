@@ -21,8 +21,8 @@ struct operation {
     xlr_gemm gemm;
     xlr_conv2d conv;
     xlr_rnn rnn;
-    /* If not 0, the batch (or A's rows) repeats after this many, and the reference computes only those. For forward
-     * operations without transposition, lengths or dropout. */
+    /* If not 0, the batch (or A's rows) repeats after this many, and the reference computes only those. For
+     * forward operations without transposition, lengths or dropout. */
     uint32_t period;
 };
 

@@ -20,7 +20,8 @@ struct proof {
 /* In the order in which they build on each other. Ends with an empty entry. */
 extern const struct proof SMOKE_PROOFS[];
 /* Through the device's BLAS and DNN plugins, against the cpu platform's. */
-extern const struct proof GEMM_PROOF, CONV_PROOF, TUNED_CONV_PROOF, DROPOUT_PROOF, LSTM_PROOF, PLAIN_LSTM_PROOF;
+extern const struct proof GEMM_PROOF, CONV_PROOF, TUNED_CONV_PROOF, DROPOUT_PROOF, LSTM_PROOF,
+    PLAIN_LSTM_PROOF;
 /* A matrix product through BLAS, for a device that runs no kernels. */
 extern const struct proof PRODUCT_PROOF;
 

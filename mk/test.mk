@@ -70,9 +70,10 @@ format: $(LINTERS)/ruff ## rewrite the sources as clang-format and ruff want the
 	$(LINTERS)/ruff format -q $(PYTHON_FILES)
 	clang-format-22 -i $(C_FILES)
 
-bench: ## measure the quick level on RECORDING, archs on rocBLAS and wheels on JAX, each against its peer
+bench: ## measure every figure of docs/testing.md beside its peer; the quick level on RECORDING
 	@ci/setup.sh build stacks bench
 	@$(AGAIN) -s all
+	@tests/bench/overhead.sh $(BUILD)
 	@tests/bench/quick.sh $(abspath $(DOCTOR)) $(RECORDING)
 	@tests/bench/archs.sh $(abspath $(DOCTOR)) "$$(ci/fetch-library.sh experimental librocblas5)"
 	@tests/bench/wheels.sh $(abspath $(DOCTOR)) "$$(ci/fetch-wheels.sh 0.7.1 7)"

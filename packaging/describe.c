@@ -1,4 +1,5 @@
-/* Prints the man page, or one shell's completions, from the table of commands. Usage: describe man|bash|zsh|fish */
+/* Prints the man page, or one shell's completions, from the table of commands. Usage: describe
+ * man|bash|zsh|fish */
 #include "doctor/cli/options.h"
 
 #include <stdio.h>
@@ -22,11 +23,11 @@ static const char *roff(const char *text)
 
 static void print_man(void)
 {
-    printf(".TH ROCM\\-DOCTOR 1 \"\" \"rocm\\-doctor %s\"\n.SH NAME\nrocm\\-doctor \\- %s\n.SH COMMANDS\n", XLR_VERSION,
-           roff(COMMANDS[0]->summary));
+    printf(".TH ROCM\\-DOCTOR 1 \"\" \"rocm\\-doctor %s\"\n.SH NAME\nrocm\\-doctor \\- %s\n.SH COMMANDS\n",
+           XLR_VERSION, roff(COMMANDS[0]->summary));
     EACH_COMMAND (command) {
-        printf(".SS rocm\\-doctor %s [OPTION]... %s\n%s.\n", roff((*command)->name), roff((*command)->operand),
-               roff((*command)->summary));
+        printf(".SS rocm\\-doctor %s [OPTION]... %s\n%s.\n", roff((*command)->name),
+               roff((*command)->operand), roff((*command)->summary));
         const struct specs specs = specs_of(*command);
         EACH (spec, specs)
             printf(".TP\n\\fB%s\\-\\-%s\\fR %s\n\\&%s\n", spec->letter ? format("\\-%c, ", spec->letter) : "",
@@ -44,7 +45,8 @@ static void print_bash(void)
     const struct specs own = specs_of(COMMANDS[0]);
     EACH (spec, own)
         if (spec->choices)
-            printf("    --%s) mapfile -t COMPREPLY < <(compgen -W '%s' -- \"$2\"); return ;;\n", spec->name, spec->choices);
+            printf("    --%s) mapfile -t COMPREPLY < <(compgen -W '%s' -- \"$2\"); return ;;\n", spec->name,
+                   spec->choices);
     puts("    esac\n    case ${COMP_WORDS[1]} in");
     for (const struct command *const *command = COMMANDS + 1;; command++) {
         const struct specs specs = *command ? specs_of(*command) : own;
@@ -56,8 +58,11 @@ static void print_bash(void)
             break;
         names = format("%s %s", names, (*command)->name);
     }
-    printf("    esac\n    if [ \"$COMP_CWORD\" = 1 ]; then words+='%s'; elif [[ $2 != -* ]]; then return; fi\n", names);
-    puts("    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\ncomplete -o default -F _rocm_doctor rocm-doctor");
+    printf(
+        "    esac\n    if [ \"$COMP_CWORD\" = 1 ]; then words+='%s'; elif [[ $2 != -* ]]; then return; fi\n",
+        names);
+    puts("    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\ncomplete -o default -F "
+         "_rocm_doctor rocm-doctor");
 }
 
 static void print_zsh_options(const struct command *command)
@@ -67,8 +72,8 @@ static void print_zsh_options(const struct command *command)
     EACH (spec, specs) {
         const char *values = spec->choices ? format("(%s)", spec->choices) : "_files";
         printf(" \\\n    %s", text_shell_word(format("%s--%s[%s]%s", spec->repeats ? "*" : "", spec->name,
-                                                      escaped(spec->help, "[]", "\\"),
-                                                      spec->value ? format(":value:%s", values) : "")));
+                                                     escaped(spec->help, "[]", "\\"),
+                                                     spec->value ? format(":value:%s", values) : "")));
     }
 }
 
@@ -99,9 +104,9 @@ static void print_fish(void)
         const struct specs specs = specs_of(*command);
         EACH (spec, specs)
             printf("complete -c rocm-doctor -n '%s' -l %s%s%s -d %s\n",
-                   name ? format("__fish_seen_subcommand_from %s", name) : "__fish_use_subcommand", spec->name,
-                   spec->value ? " -r" : "", spec->choices ? format(" -fa '%s'", spec->choices) : "",
-                   text_shell_word(spec->help));
+                   name ? format("__fish_seen_subcommand_from %s", name) : "__fish_use_subcommand",
+                   spec->name, spec->value ? " -r" : "",
+                   spec->choices ? format(" -fa '%s'", spec->choices) : "", text_shell_word(spec->help));
     }
 }
 

@@ -66,6 +66,17 @@ void judge_dropout(const struct facts *facts, struct result *result)
              "dropout fails, and with it JAX's LSTM: MIOpen cannot compile it without its headers");
 }
 
+/* Few programs use it, so an error that MIOpen reports only warns. */
+void judge_rnn(const struct facts *facts, struct result *result)
+{
+    (void)facts;
+    const struct task *task = job_task(result->gpu->conv, "rnn");
+    const bool dropout = task_succeeded(job_task(result->gpu->conv, "dropout"));
+    if (!judge_proof(task, dropout ? "MIOpen's LSTM" : "MIOpen's LSTM, without dropout", result) &&
+        result->status == STATUS_FAIL && task->outcome == TASK_RETURNED && task->code != XLR_OK)
+        result->status = STATUS_WARN;
+}
+
 void judge_small_stack(const struct facts *facts, struct result *result)
 {
     (void)facts;

@@ -37,13 +37,15 @@ judge_function judge_torch_packages, judge_torch_run;
 judge_function judge_blas_code, judge_blaslt_code, judge_rccl_code, judge_jax_code;
 /* hip.c */
 judge_function judge_thunk, judge_hip_devices, judge_hip_memory;
+/* opencl.c */
+judge_function judge_opencl;
 /* health.c */
 judge_function judge_health;
 /* peers.c */
 judge_function judge_peer_copy, judge_peer_ipc;
 /* compute.c */
-judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv, judge_dropout, judge_small_stack,
-    judge_conv_on_all;
+judge_function judge_kernel, judge_gemm, judge_conv, judge_tuned_conv, judge_dropout, judge_rnn,
+    judge_small_stack, judge_conv_on_all;
 
 /* "GPU 2 (0000:03:00.0)" */
 const char *gpu_label(const struct gpu *gpu);

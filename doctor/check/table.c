@@ -93,6 +93,8 @@ const struct check CHECKS[] = {
     KERNEL("matmul", "A tiled matrix product", "kernel.local"),
     {"hip.memory", "HIP", "HIP can tell how much memory is free, which frameworks ask first", LEVEL_SMOKE, SCOPE_NODE, PROOF,
      .needs = {"kernel.copy"}, .after = {"kernel.elementwise"}, .probe = &PROBE_KERNELS, .judge = judge_hip_memory},
+    {"opencl.compute", "OpenCL", "A card on which ROCm fails computes through OpenCL", LEVEL_SMOKE, SCOPE_NODE, ON_HARDWARE | ON_SOFTWARE | HEADLINE | QUIET,
+     .needs = {"gpu.present"}, .after = {"access.kfd", "access.render", "gpu.visible", "gpu.override"}, .probe = &PROBE_OPENCL, .judge = judge_opencl},
     {"gpu.health", "Health", "Temperature, ECC errors, PCIe link and memory in use", LEVEL_QUICK, SCOPE_NODE, ON_HARDWARE | HEADLINE | QUIET,
      .needs = {"driver.kfd"}, .probe = &PROBE_HEALTH, .judge = judge_health},
 
@@ -113,6 +115,8 @@ const struct check CHECKS[] = {
     AFTER_CONV("dnn.small_stack", "It does so on a 512 KB stack, as XLA's threads have", judge_small_stack),
     AFTER_CONV("dnn.conv_tuned", "MIOpen runs a plain 3 x 3 convolution, on its tuned kernels", judge_tuned_conv),
     AFTER_CONV("dnn.dropout", "MIOpen compiles and runs dropout, as JAX's LSTM needs", judge_dropout),
+    {"dnn.rnn", "RNN", "MIOpen runs an LSTM with unequal weights and a dropout descriptor, as JAX does", LEVEL_FULL, SCOPE_ENVIRONMENT, PROOF | HEADLINE | QUIET,
+     .needs = {"dnn.conv"}, .probe = &PROBE_CONV, .judge = judge_rnn},
     {"dnn.multi_gpu", "DNN", "One process can use MIOpen on every GPU", LEVEL_FULL, SCOPE_ENVIRONMENT, ON_HARDWARE | ON_SOFTWARE,
      .needs = {"dnn.conv"}, .after = {"blas.code", "blas.gemm", "kernel.elementwise"}, .probe = &PROBE_CONV_ON_ALL, .judge = judge_conv_on_all},
     LOADS("hipdnn.load", "hipDNN", "hipDNN", HEADLINE | QUIET, judge_hipdnn_load),

@@ -21,6 +21,13 @@ static const struct result *first_doubt(struct results results)
     return NULL;
 }
 
+int results_exit_status(struct results results, bool strict)
+{
+    if (first_with(results, STATUS_FAIL) || (strict && first_with(results, STATUS_WARN)))
+        return EXIT_FAULT;
+    return first_doubt(results) ? EXIT_UNKNOWN : EXIT_FINE;
+}
+
 /* A good verdict is often all that is read, so it carries a warning along. */
 static const char *first_warning(struct results results)
 {
@@ -49,6 +56,9 @@ static struct verdict blame_failure(const char *status, const struct result *fai
         (torch || passed(results, "kernel.matmul")))
         verdict.summary = format("%s. The GPU and ROCm are fine: %s", verdict.summary,
                                  torch ? "PyTorch computes on them" : "kernels ran correctly");
+    if (passed(results, "opencl.compute"))
+        verdict.summary =
+            format("%s. This card computes through OpenCL, so the fault is in ROCm", verdict.summary);
     return verdict;
 }
 

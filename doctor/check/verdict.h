@@ -26,5 +26,7 @@ struct diagnosis {
     struct verdict verdict;
     double seconds;
 };
+/* For commands that have results and no verdict. Under `strict` a warning fails. */
+int results_exit_status(struct results results, bool strict);
 
 #endif

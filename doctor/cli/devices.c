@@ -7,31 +7,12 @@
 
 #include <stdio.h>
 
-/* One plugin, with a child that loads it and, for a platform, one that lists its devices. */
-struct entry {
-    const xlr_plugin *plugin;
-    const struct job *load, *devices;
+struct listing {
+    struct facts facts;
+    double deadline;
+    json_t *plugins, *devices;
+    bool answered; /* every question, and with right values */
 };
-struct entries LIST(struct entry);
-
-static struct entries gather(xlr_registry *registry, const struct settings *settings)
-{
-    struct facts facts = {.settings = *settings, .rocm = find_rocm(settings->rocm)};
-    struct entries entries = {0};
-    struct orders orders = {0};
-    for (const xlr_plugin *plugin; (plugin = xlr_registry_at(registry, entries.count));) {
-        struct entry *entry = APPEND(entries);
-        entry->plugin = plugin;
-        entry->load = order_rocm_job(&orders, &facts, "load", xlr_plugin_name(plugin))->job;
-        if (xlr_plugin_kind(plugin) == XLR_KIND_PLATFORM)
-            entry->devices = order_rocm_job(&orders, &facts, "devices", xlr_plugin_name(plugin))->job;
-    }
-    progress_show("loading plugins");
-    jobs_run(orders, now() + (settings->timeout * 0.9));
-    progress_show(NULL);
-    jobs_clean_up();
-    return entries;
-}
 
 /* NULL if the task returned without an error. */
 static const char *trouble(const struct task *task)
@@ -49,29 +30,94 @@ static const char *trouble(const struct task *task)
     }
 }
 
-/* Adds the plugin and its devices to the document. Gives whether it answered every question. */
-static bool describe(const struct entry *entry, json_t *plugins, json_t *devices)
+static json_t *loaded_json(const xlr_plugin *plugin, const struct task *load)
 {
-    const struct task *load = job_task(entry->load, "load");
-    xlr_state state = trouble(load) ? XLR_STATE_LOAD_FAILED : (xlr_state)json_get_number(load->data, "state");
-    const struct task *listing =
-        entry->devices && state == XLR_STATE_REGISTERED ? job_task(entry->devices, "devices") : NULL;
-    const char *name = xlr_plugin_name(entry->plugin);
-    json_array_append_new(plugins,
-                          json_pack("{ss ss ss ss so so so so}", "name", name, "kind",
-                                    xlr_kind_name(xlr_plugin_kind(entry->plugin)), "platform",
-                                    xlr_plugin_platform(entry->plugin), "state", xlr_state_name(state),
-                                    "reason", json_text(text_or(trouble(load), load->message)), "library",
-                                    json_text(json_get_text(load->data, "library")), "version",
-                                    json_text(json_get_text((listing ? listing : load)->data, "version")),
-                                    "devices_error", json_text(listing ? trouble(listing) : NULL)));
-    json_t *found = listing ? json_object_get(listing->data, "devices") : NULL;
-    for (size_t i = 0; i < json_array_size(found); i++) {
-        json_t *device = json_pack("{ss sI}", "platform", name, "ordinal", (json_int_t)i);
-        json_object_update(device, json_array_get(found, i));
-        json_array_append_new(devices, device);
+    const xlr_state state =
+        trouble(load) ? XLR_STATE_LOAD_FAILED : (xlr_state)json_get_number(load->data, "state");
+    return json_pack("{ss ss ss ss so so so sn}", "name", xlr_plugin_name(plugin), "kind",
+                     xlr_kind_name(xlr_plugin_kind(plugin)), "platform", xlr_plugin_platform(plugin), "state",
+                     xlr_state_name(state), "reason", json_text(text_or(trouble(load), load->message)),
+                     "library", json_text(json_get_text(load->data, "library")), "version",
+                     json_text(json_get_text(load->data, "version")), "devices_error");
+}
+
+/* A child for each built-in plugin, and one for all the outside ones, which can clash with each other. */
+static void load_plugins(xlr_registry *registry, struct listing *listing)
+{
+    struct orders orders = {0};
+    for (const xlr_plugin *plugin; (plugin = xlr_registry_at(registry, orders.count));)
+        order_rocm_job(&orders, &listing->facts, "load", xlr_plugin_name(plugin));
+    const size_t built_in = orders.count;
+    const struct job *outside = order_rocm_job(&orders, &listing->facts, "outside", "")->job;
+    jobs_run(orders, probe_deadline(listing->deadline, 30));
+    for (size_t i = 0; i < built_in; i++) {
+        const struct task *load = job_task(orders.items[i].job, "load");
+        json_array_append_new(listing->plugins, loaded_json(xlr_registry_at(registry, i), load));
+        listing->answered &= !trouble(load);
     }
-    return !trouble(load) && !(listing && trouble(listing));
+    const struct task *task = job_task(outside, "outside");
+    json_array_extend(listing->plugins, json_object_get(task->data, "plugins"));
+    if (trouble(task))
+        json_array_append_new(listing->plugins,
+                              json_pack("{ss ss sn ss so sn sn sn}", "name", "XLR_PLUGIN_PATH", "kind",
+                                        "unknown", "platform", "state", xlr_state_name(XLR_STATE_LOAD_FAILED),
+                                        "reason", json_text(trouble(task)), "library", "version",
+                                        "devices_error"));
+    listing->answered &= !trouble(task);
+}
+
+static void list_devices(struct listing *listing)
+{
+    struct orders orders = {0};
+    struct platforms LIST(json_t *) platforms = { 0 };
+    for (size_t i = 0; i < json_array_size(listing->plugins); i++) {
+        json_t *plugin = json_array_get(listing->plugins, i);
+        if (text_is(json_get_text(plugin, "kind"), "platform") &&
+            text_is(json_get_text(plugin, "state"), "registered")) {
+            *APPEND(platforms) = plugin;
+            order_rocm_job(&orders, &listing->facts, "devices", json_get_text(plugin, "name"));
+        }
+    }
+    jobs_run(orders, probe_deadline(listing->deadline, 50));
+    for (size_t i = 0; i < platforms.count; i++) {
+        const struct task *task = job_task(orders.items[i].job, "devices");
+        const json_t *found = json_object_get(task->data, "devices");
+        json_object_update_new(platforms.items[i], json_pack("{so so}", "version",
+                                                             json_text(json_get_text(task->data, "version")),
+                                                             "devices_error", json_text(trouble(task))));
+        listing->answered &= !trouble(task);
+        for (size_t ordinal = 0; ordinal < json_array_size(found); ordinal++) {
+            json_t *device = json_pack("{sO sI}", "platform", json_object_get(platforms.items[i], "name"),
+                                       "ordinal", (json_int_t)ordinal);
+            json_object_update(device, json_array_get(found, ordinal));
+            json_array_append_new(listing->devices, device);
+        }
+    }
+}
+
+static const char *device_label(const json_t *device)
+{
+    return format("%s:%ld", json_get_text(device, "platform"), (long)json_get_number(device, "ordinal"));
+}
+
+static void test_devices(struct listing *listing)
+{
+    struct orders orders = {0};
+    for (size_t i = 0; i < json_array_size(listing->devices); i++)
+        order_rocm_job(&orders, &listing->facts, "product",
+                       device_label(json_array_get(listing->devices, i)));
+    jobs_run(orders, listing->deadline);
+    for (size_t i = 0; i < orders.count; i++) {
+        const struct task *task = job_task(orders.items[i].job, "matmul");
+        const struct tally *tally = &task->tally;
+        const char *values = tally->wrong
+                                 ? format("%zu of %zu values are wrong", tally->wrong, tally->compared)
+                                 : format("all %zu values are right", tally->compared);
+        json_object_set_new(json_array_get(listing->devices, i), "test",
+                            json_pack("{sb so}", "passed", task_succeeded(task), "summary",
+                                      json_text(text_or(trouble(task), values))));
+        listing->answered &= task_succeeded(task);
+    }
 }
 
 static const char *member(const json_t *object, const char *key, const char *before)
@@ -86,12 +132,10 @@ static void print_lists(const json_t *plugins, const json_t *devices)
     for (size_t i = 0; i < json_array_size(devices); i++) {
         const json_t *device = json_array_get(devices, i);
         uint64_t bytes = (uint64_t)json_get_number(device, "memory_bytes");
-        print_hanging(
-            format("  %-9s %-5s ",
-                   format("%s:%ld", member(device, "platform", ""), (long)json_get_number(device, "ordinal")),
-                   member(device, "type", "")),
-            format("%s%s%s%s", member(device, "name", ""), member(device, "target", ", "),
-                   member(device, "pci", ", "), bytes ? format(", %s", text_bytes(bytes)) : ""));
+        print_hanging(format("  %-9s %-5s ", device_label(device), member(device, "type", "")),
+                      format("%s%s%s%s%s", member(device, "name", ""), member(device, "target", ", "),
+                             member(device, "pci", ", "), bytes ? format(", %s", text_bytes(bytes)) : "",
+                             member(json_object_get(device, "test"), "summary", "; matrix product: ")));
     }
     puts("\nPlugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
@@ -99,7 +143,7 @@ static void print_lists(const json_t *plugins, const json_t *devices)
         const char *detail =
             text_or(member(plugin, "reason", ""),
                     format("%s%s", member(plugin, "library", ""), member(plugin, "version", ", version ")));
-        print_hanging(format("  %-9s %-9s %-14s ", member(plugin, "name", ""), member(plugin, "kind", ""),
+        print_hanging(format("  %-11s %-9s %-14s ", member(plugin, "name", ""), member(plugin, "kind", ""),
                              member(plugin, "state", "")),
                       format("%s%s", text_or(detail, "built in"),
                              member(plugin, "devices_error", "; listing its devices: ")));
@@ -108,30 +152,36 @@ static void print_lists(const json_t *plugins, const json_t *devices)
 
 static int run(const struct options *options)
 {
-    struct settings settings;
+    struct listing *listing = NEW(struct listing);
+    struct settings *settings = &listing->facts.settings;
     struct options as_smoke = *options;
     as_smoke.level = "smoke";
-    const char *problem = read_settings(&as_smoke, &settings);
+    const char *problem = read_settings(&as_smoke, settings);
     xlr_registry *registry = NULL;
-    xlr_error *error = problem ? NULL : xlr_registry_create(NULL, &registry);
+    xlr_error *error =
+        problem ? NULL
+                : xlr_registry_create(&(xlr_options){sizeof(xlr_options), .plugin_path = ""}, &registry);
     if (problem || error)
         return usage_error(options, "%s", text_or(problem, xlr_error_message(error)));
 
-    json_t *plugins = json_array();
-    json_t *devices = json_array();
-    bool answered = true;
-    struct entries entries = gather(registry, &settings);
-    EACH (entry, entries)
-        answered &= describe(entry, plugins, devices);
+    *listing = (struct listing){{*settings, .rocm = find_rocm(settings->rocm)},
+                                now() + (settings->timeout * 0.95),
+                                json_array(),
+                                json_array(),
+                                true};
+    progress_show("loading plugins");
+    load_plugins(registry, listing);
+    list_devices(listing);
+    if (options->test)
+        test_devices(listing);
+    progress_show(NULL);
+    jobs_clean_up();
     xlr_registry_destroy(registry);
-    json_t *document = json_pack("{so so}", "devices", devices, "plugins", plugins);
-    if (options->json) {
-        print_document(document);
-    } else {
-        print_lists(plugins, devices);
-        json_decref(document);
-    }
-    return answered ? EXIT_FINE : EXIT_FAULT;
+    if (options->json)
+        print_document(json_pack("{so so}", "devices", listing->devices, "plugins", listing->plugins));
+    else
+        print_lists(listing->plugins, listing->devices);
+    return listing->answered ? EXIT_FINE : EXIT_FAULT;
 }
 
 const struct command DEVICES_COMMAND = {
@@ -139,10 +189,12 @@ const struct command DEVICES_COMMAND = {
     .summary = "List the compute devices, and each plugin's state",
     .options =
         (const struct option_spec[]){
+            OPTION("test", test, NULL, "prove each device by a matrix product"),
             OPTION("rocm", rocm, "DIR", "the ROCm to use, in place of the one that programs would load"),
             OPTION("timeout", timeout, "SECONDS", "the deadline; 30 by default"),
             {0},
         },
-    .epilogue = "Exit status: 1 if a vendor's library crashed, hung or could not list its devices, else 0.",
+    .epilogue = "Exit status: 1 if a vendor's library crashed, hung or could not list its devices, or a test "
+                "failed; else 0.",
     .run = run,
 };

@@ -36,7 +36,8 @@ const struct command DIAGNOSE_COMMAND = {
     .options =
         (const struct option_spec[]){
             OPTION("level", level, "LEVEL",
-                   "quick: only read files; smoke: also run kernels; full (default): all", .choices = "quick smoke full"),
+                   "quick: only read files; smoke: also run kernels; full (default): all",
+                   .choices = "quick smoke full"),
             OPTION("rocm", rocm, "DIR", "the ROCm to examine, in place of the one that programs would load"),
             OPTION("python", python, "PATH",
                    "the interpreter or environment to examine, in place of the active one"),

@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,
-                                          &WHEELS_COMMAND,   &CAPTURE_COMMAND, &DEVICES_COMMAND,
-                                          &CHECKS_COMMAND,   &CAUSES_COMMAND,  NULL};
+const struct command *const COMMANDS[] = {
+    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &WHEELS_COMMAND, &BENCH_COMMAND,
+    &CAPTURE_COMMAND,  &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
     OPTION("json", json, NULL, "print one JSON document"),

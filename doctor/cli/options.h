@@ -11,7 +11,8 @@ struct options {
     const char *gfx, *gpu, *jax, *driver;
     const char *markdown;
     const char *python_version, *glibc;
-    struct texts indexes;
+    const char *test, *size, *baseline, *device, *strict;
+    struct texts indexes, only;
     struct texts operands;
     const char *command_line; /* to run it again */
 };
@@ -22,7 +23,7 @@ struct option_spec {
     const char *value; /* its value's name in --help; NULL for a flag */
     const char *help;
     char letter;
-    bool repeats; /* its field is a list */
+    bool repeats;        /* its field is a list */
     const char *choices; /* the values for a shell to offer, or NULL */
 };
 struct specs LIST(struct option_spec);
@@ -41,7 +42,7 @@ struct command {
 /* The diagnosis first; ends with NULL. */
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
-    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND;
+    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND, BENCH_COMMAND;
 
 /* With those that every command has. */
 struct specs specs_of(const struct command *command);

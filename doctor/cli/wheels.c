@@ -113,14 +113,9 @@ static int run(const struct options *options)
     if (problem)
         return usage_error(options, "%s", problem);
     audit_run(audit);
-    int status = EXIT_FINE;
-    EACH (result, audit->results) {
+    const int status = results_exit_status(audit->results, false);
+    EACH (result, audit->results)
         result->fix.verify = result->fix.summary ? options->command_line : NULL;
-        if (result->status == STATUS_FAIL)
-            status = EXIT_FAULT;
-        else if (result->status == STATUS_ERROR && status == EXIT_FINE)
-            status = EXIT_UNKNOWN;
-    }
     if (options->json)
         print_document(audit_json(audit));
     else

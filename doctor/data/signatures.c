@@ -8,7 +8,7 @@ static const struct {
     {"rocBLAS error: Cannot read", "rocblas-tensile-missing"}, /* rocBLAS, tensile_host.cpp */
     {"rocBLAS error: Could not initialize Tensile", "rocblas-tensile-missing"},
     {"No space left on device", "tmpdir-unusable/full"}, /* LLVM, in comgr */
-    {"unable to find ld.lld", "xla-lld-not-found"}, /* XLA, amdgpu_backend.cc */
+    {"unable to find ld.lld", "xla-lld-not-found"},      /* XLA, amdgpu_backend.cc */
     {"bitcode module not found", "xla-bitcode-not-found"},
     {"Unable to retrieve DNN factory", "dnn-not-registered"}, /* XLA, rocm_executor.cc */
     {"could not create miopen handle", "dnn-not-registered"}, /* XLA, rocm_dnn.cc */

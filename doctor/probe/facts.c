@@ -41,3 +41,9 @@ const char *level_name(enum level level)
     static const char *const names[] = {"quick", "smoke", "full"};
     return names[level];
 }
+
+bool gpu_computes(const struct gpu *gpu)
+{
+    return gpu->kernels && task_succeeded(job_task(gpu->kernels, "elementwise")) &&
+           task_succeeded(job_task(gpu->kernels, "matmul"));
+}

@@ -74,6 +74,7 @@ struct gpu {
     unsigned device_id;
     uint64_t compute_units;
     uint64_t vram_bytes;
+    uint64_t megahertz, memory_megahertz, memory_bits;
     uint64_t unique_id;
     unsigned render_minor;
     size_t physical; /* the index of the first partition of the same GPU */
@@ -172,6 +173,7 @@ struct facts {
     const struct job *conv_on_all; /* every GPU in one process */
     const struct job *thunk, *smi; /* NULL if there is no such library */
     const struct job *peers, *ipc;
+    const struct job *opencl;
     const char *working_ipc_mode; /* the value of HSA_ENABLE_IPC_MODE_LEGACY that cured a failure */
 
     struct python python;
@@ -183,6 +185,8 @@ struct facts {
     for (const struct library *(library) = (facts)->libraries; \
          (library) < (facts)->libraries + LIBRARY_COUNT; (library)++)
 
+/* Whether its first kernel and its matrix product were right. */
+bool gpu_computes(const struct gpu *gpu);
 size_t facts_visible(const struct facts *facts);
 /* The visible GPUs between which copies are tried: one partition of each, and none that is integrated. */
 struct peers LIST(const struct gpu *);

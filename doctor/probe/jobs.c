@@ -40,11 +40,8 @@ struct order *order_job(struct orders *orders, const char *rocm, const char *ver
  * a warm cache cannot hide a broken run-time compiler. */
 static struct texts with_private_folders(struct texts given)
 {
-    static const char *const names[] = {"TMPDIR",
-                                        "XDG_CACHE_HOME",
-                                        "MIOPEN_USER_DB_PATH",
-                                        "MIOPEN_CUSTOM_CACHE_DIR",
-                                        "POCL_CACHE_DIR"};
+    static const char *const names[] = {"TMPDIR", "XDG_CACHE_HOME", "MIOPEN_USER_DB_PATH",
+                                        "MIOPEN_CUSTOM_CACHE_DIR", "POCL_CACHE_DIR"};
     struct texts variables = {0};
     EACH (variable, given)
         texts_add(&variables, *variable);

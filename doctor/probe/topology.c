@@ -29,18 +29,19 @@ static uint64_t property(const char *properties, const char *key)
     return value;
 }
 
-static uint64_t memory_size(const struct sys *sys, const char *node)
+static void read_memory(const struct sys *sys, const char *node, struct gpu *gpu)
 {
-    uint64_t bytes = 0;
     struct texts banks = sys_list(sys, format("%s/mem_banks", node));
     EACH (bank, banks) {
         const char *properties = sys_read(sys, format("%s/mem_banks/%s/properties", node, *bank));
         uint64_t heap = HEAP_FB_PUBLIC;
         find_property(properties, "heap_type", &heap);
-        if (heap == HEAP_FB_PUBLIC || heap == HEAP_FB_PRIVATE)
-            bytes += property(properties, "size_in_bytes");
+        if (heap != HEAP_FB_PUBLIC && heap != HEAP_FB_PRIVATE)
+            continue;
+        gpu->vram_bytes += property(properties, "size_in_bytes");
+        gpu->memory_bits = property(properties, "width");
+        gpu->memory_megahertz = property(properties, "mem_clk_max");
     }
-    return bytes;
 }
 
 /* A GPU's first link is the one to its CPU. */
@@ -66,7 +67,8 @@ static void describe(const struct sys *sys, const char *node, const char *proper
         target ? gfx_name(target / 10000 % 100, target / 100 % 100, target % 100) : chip_gfx(gpu->device_id);
     uint64_t simds_per_unit = property(properties, "simd_per_cu");
     gpu->compute_units = simds_per_unit ? property(properties, "simd_count") / simds_per_unit : 0;
-    gpu->vram_bytes = memory_size(sys, node);
+    gpu->megahertz = property(properties, "max_engine_clk_fcompute");
+    read_memory(sys, node, gpu);
     if (!gpu->vram_bytes)
         gpu->vram_bytes = property(properties, "local_mem_size");
     gpu->unique_id = property(properties, "unique_id");

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int add_loaded(struct dl_phdr_info *file, size_t size, void *paths)
@@ -62,10 +63,48 @@ static json_t *device_json(const xlr_device_info *info)
                      json_known(info->compute_units), "memory_bytes", json_known(info->memory_bytes));
 }
 
+xlr_plugin *find_plugin(struct work *work, const char *name)
+{
+    if (!xlr_registry_find(work->registry, name))
+        open_registry(work, true);
+    return xlr_registry_find(work->registry, name);
+}
+
+xlr_error *open_named_device(struct work *work, const char *name, xlr_device **device)
+{
+    const char *colon = strrchr(name, ':');
+    return xlr_device_open(find_plugin(work, text_copy(name, (size_t)(colon - name))),
+                           strtoul(colon + 1, NULL, 10), device);
+}
+
+void work_outside(const struct work *work)
+{
+    struct work own = *work;
+    json_t *plugins = json_array();
+    send_begin("outside");
+    open_registry(&own, true);
+    xlr_plugin *plugin = NULL;
+    for (size_t i = 0; (plugin = xlr_registry_at(own.registry, i)); i++) {
+        if (xlr_registry_at(work->registry, i))
+            continue;
+        send_step(format("loading %s", xlr_plugin_name(plugin)));
+        json_array_append_new(plugins, json_pack("{so ss so ss so so so sn}", "name",
+                                                 json_text(xlr_plugin_name(plugin)), "kind",
+                                                 xlr_kind_name(xlr_plugin_kind(plugin)), "platform",
+                                                 json_text(text_or(xlr_plugin_platform(plugin), NULL)),
+                                                 "state", xlr_state_name(xlr_plugin_state(plugin)), "reason",
+                                                 json_text(xlr_plugin_reason(plugin)), "library",
+                                                 json_text(xlr_plugin_library(plugin)), "version",
+                                                 json_text(xlr_plugin_version(plugin)), "devices_error"));
+    }
+    send_result(NULL, json_pack("{so}", "plugins", plugins));
+}
+
 void work_devices(const struct work *work)
 {
-    xlr_plugin *platform = xlr_registry_find(work->registry, work->subject);
+    struct work own = *work;
     send_begin("devices");
+    xlr_plugin *platform = find_plugin(&own, work->subject);
     json_t *devices = json_array();
     size_t count = 0;
     xlr_error *error = xlr_device_count(platform, &count);

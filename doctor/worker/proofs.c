@@ -75,6 +75,59 @@ void work_kernels(const struct work *work)
     send_result(error, json_pack("{so}", "free_bytes", json_known(bytes)));
 }
 
+/* By the tiled kernel, so that it needs no BLAS; by BLAS on a platform that runs no kernels. */
+static void prove_product(struct work *work, const char *name)
+{
+    const struct proof *proof = SMOKE_PROOFS;
+    struct bench bench = {0};
+    struct tally tally = {0};
+    const uint32_t seed = fresh_seed();
+    while (!text_is(proof->name, "matmul"))
+        proof++;
+    xlr_error *error = open_named_device(work, name, &bench.device);
+    error = error ? error : xlr_module_load(bench.device, &SMOKE_PROGRAM, &bench.module);
+    if (xlr_error_code(error) == XLR_UNIMPLEMENTED) {
+        error = NULL;
+        proof = &PRODUCT_PROOF;
+    }
+    error = error ? error : proof_run(proof, work->registry, bench.device, bench.module, seed, &tally);
+    const xlr_device_info *info = xlr_device_get_info(bench.device);
+    json_t *data = tally_json(&tally, seed);
+    if (info)
+        json_object_update_new(
+            data, json_pack("{so so}", "name", json_text(info->name), "pci", json_text(info->pci)));
+    send_result(error, data);
+}
+
+void work_product(const struct work *work)
+{
+    struct work own = *work;
+    send_begin("matmul");
+    prove_product(&own, work->subject);
+}
+
+void work_opencl(const struct work *work)
+{
+    struct work own = *work;
+    struct texts names = {0};
+    size_t count = 0;
+    xlr_plugin *platform = xlr_registry_find(work->registry, "opencl");
+    send_begin("devices");
+    xlr_error *error = xlr_device_count(platform, &count);
+    for (size_t i = 0; i < count; i++) {
+        xlr_device *device = NULL;
+        xlr_error_free(xlr_device_open(platform, i, &device));
+        const xlr_device_info *info = xlr_device_get_info(device);
+        if (info && info->type == XLR_DEVICE_GPU && info->vendor_id == 0x1002)
+            texts_add(&names, format("opencl:%zu", i));
+    }
+    send_result(error, NULL);
+    EACH (name, names) {
+        send_begin(*name);
+        prove_product(&own, *name);
+    }
+}
+
 void work_gemm(const struct work *work)
 {
     prove(work, &GEMM_PROOF, &(struct bench){0});
@@ -86,7 +139,7 @@ void work_conv_on_main_stack(const struct work *work)
     if (!prove(work, &CONV_PROOF, &bench))
         return;
     prove(work, &TUNED_CONV_PROOF, &bench);
-    prove(work, &DROPOUT_PROOF, &bench);
+    prove(work, prove(work, &DROPOUT_PROOF, &bench) ? &LSTM_PROOF : &PLAIN_LSTM_PROOF, &bench);
 }
 
 static void *conv_thread(void *work)

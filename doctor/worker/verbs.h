@@ -9,10 +9,20 @@
 struct work {
     xlr_registry *registry;
     const char *subject;
+    const char *rocm;
 };
+
+/* Outside plugins are loaded only when they are asked about, so that they cannot sway a diagnosis. */
+void open_registry(struct work *work, bool outside);
+/* A built-in one, or else an outside one. */
+xlr_plugin *find_plugin(struct work *work, const char *name);
+/* By a name such as "rocm:0". */
+xlr_error *open_named_device(struct work *work, const char *name, xlr_device **device);
 
 void send_begin(const char *task);
 void send_step(const char *call);
+/* Whether libxlr's calls are announced. */
+void send_steps(bool wanted);
 /* Takes over `error` and `data`; either may be NULL. Gives whether there was no error. */
 bool send_result(xlr_error *error, json_t *data);
 
@@ -44,5 +54,9 @@ void work_rocr(const struct work *work);
 void work_smi(const struct work *work);
 void work_pjrt(const struct work *work);
 void work_python(const struct work *work);
+void work_outside(const struct work *work);
+void work_product(const struct work *work);
+void work_opencl(const struct work *work);
+void work_bench(const struct work *work);
 
 #endif

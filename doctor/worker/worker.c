@@ -34,6 +34,10 @@ static const struct {
     {"smi", work_smi},
     {"pjrt", work_pjrt},
     {"python", work_python},
+    {"outside", work_outside},
+    {"product", work_product},
+    {"opencl", work_opencl},
+    {"bench", work_bench},
 };
 
 static void send_event(const char *event, json_t *message)
@@ -113,10 +117,28 @@ bool open_library(const char *path, const char *symbols, void *api)
     return true;
 }
 
+static bool steps_wanted = true;
+
+void send_steps(bool wanted)
+{
+    steps_wanted = wanted;
+}
+
 static void trace(void *user, const char *call)
 {
     (void)user;
-    send_step(call);
+    if (steps_wanted)
+        send_step(call);
+}
+
+void open_registry(struct work *work, bool outside)
+{
+    const xlr_options options = {sizeof options, work->rocm, trace, .plugin_path = outside ? NULL : ""};
+    xlr_error *error = xlr_registry_create(&options, &work->registry);
+    if (error) {
+        fprintf(stderr, "%s\n", xlr_error_message(error));
+        _exit(EXIT_FAILURE);
+    }
 }
 
 /* Ties this process to its parent, and keeps it from leaving anything behind. */
@@ -143,14 +165,8 @@ int worker_main(int argc, char **argv)
     for (size_t i = 0; argc == COUNT && i < LENGTH(VERBS); i++) {
         if (!text_is(argv[VERB], VERBS[i].name) || !settle_in(argv[PARENT]))
             continue;
-        struct work work = {.subject = argv[SUBJECT]};
-        xlr_options options = {
-            .size = sizeof options, .rocm_path = text_or(argv[ROCM], NULL), .trace = trace};
-        xlr_error *error = xlr_registry_create(&options, &work.registry);
-        if (error) {
-            fprintf(stderr, "%s\n", xlr_error_message(error));
-            _exit(EXIT_FAILURE);
-        }
+        struct work work = {.subject = argv[SUBJECT], .rocm = text_or(argv[ROCM], NULL)};
+        open_registry(&work, false);
         VERBS[i].run(&work);
         send_event("end", json_object());
         _exit(EXIT_SUCCESS);

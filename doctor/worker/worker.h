@@ -21,6 +21,10 @@
  *   smi                 library       smi                        library, gpus
  *   pjrt                JSON          load, client               api; platform, count
  *                                     matmul, conv               the tally, seed, miopen
+ *   outside                           outside                    plugins
+ *   product             DEVICE        matmul                     the tally, seed, name, pci
+ *   opencl                            devices, each AMD GPU      the same
+ *   bench               JSON          those that it names        the tally, seed, name, work, rounds
  *   python              JSON          as frameworks.py says
  */
 #ifndef DOCTOR_WORKER_WORKER_H

@@ -22,7 +22,8 @@ static xlr_error *make_buffer(xlr_device *device, size_t bytes, const xlr_ipc_ha
     made->device = device;
     made->bytes = bytes;
     made->imported = handle;
-    xlr_error *error = handle ? XLR_ON(device, import_memory, handle, &made->memory) : XLR_ON(device, allocate, bytes, &made->memory);
+    xlr_error *error = handle ? XLR_ON(device, import_memory, handle, &made->memory)
+                              : XLR_ON(device, allocate, bytes, &made->memory);
     return xlri_handle_deliver(made, error, finish_buffer, (void *)buffer);
 }
 
@@ -52,7 +53,8 @@ xlr_error *xlri_buffer_check(const xlr_buffer *buffer, const xlr_device *device,
                              const char *what)
 {
     if (!xlri_is(buffer, XLRI_BUFFER))
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s is %s", what, buffer ? "released, or no buffer" : "NULL");
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s is %s", what,
+                         buffer ? "released, or no buffer" : "NULL");
     if (buffer->device != device)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "buffer %s is on another device", what);
     if (offset > buffer->bytes || bytes > buffer->bytes - offset)
@@ -83,7 +85,8 @@ xlr_error *xlr_buffer_read(xlr_buffer *from, size_t offset, void *to, size_t byt
     return XLR_ON(device, read, from->memory, offset, to, bytes);
 }
 
-xlr_error *xlri_copy_check(const xlr_buffer *to, size_t to_offset, const xlr_buffer *from, size_t from_offset, size_t bytes)
+xlr_error *xlri_copy_check(const xlr_buffer *to, size_t to_offset, const xlr_buffer *from, size_t from_offset,
+                           size_t bytes)
 {
     XLR_TRY(xlri_buffer_check(to, to->device, to_offset, bytes, "`to`"));
     XLR_TRY(xlri_buffer_check(from, from->device, from_offset, bytes, "`from`"));
@@ -102,10 +105,9 @@ xlr_error *xlr_buffer_copy(xlr_buffer *to, size_t to_offset, xlr_buffer *from, s
     if (bytes == 0)
         return NULL;
     if (from->device != device)
-        return XLR_ON(device, copy_peer, to->memory, to_offset,
-                            from->device->handle, from->memory, from_offset, bytes);
-    return XLR_ON(device, copy, to->memory, to_offset,
-                        from->memory, from_offset, bytes);
+        return XLR_ON(device, copy_peer, to->memory, to_offset, from->device->handle, from->memory,
+                      from_offset, bytes);
+    return XLR_ON(device, copy, to->memory, to_offset, from->memory, from_offset, bytes);
 }
 
 xlr_error *xlr_buffer_export(xlr_buffer *buffer, xlr_ipc_handle *handle)

@@ -37,19 +37,23 @@ static void finish_context(void *object)
 xlr_error *xlri_context_open(xlr_device *device, xlr_kind kind, xlr_plugin *plugin, void *handle)
 {
     if (!xlri_is(device, XLRI_DEVICE))
-        return xlri_bad_handle(kind == XLR_KIND_BLAS ? "xlr_blas_create" : "xlr_dnn_create", "device", device);
+        return xlri_bad_handle(kind == XLR_KIND_BLAS ? "xlr_blas_create" : "xlr_dnn_create", "device",
+                               device);
     if (plugin && (plugin->registry != device->plugin->registry || plugin->desc.kind != kind ||
                    strcmp(plugin->desc.platform, device->plugin->desc.name) != 0))
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s is no %s plugin for this device", plugin->desc.name, xlr_kind_name(kind));
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s is no %s plugin for this device", plugin->desc.name,
+                         xlr_kind_name(kind));
     XLR_TRY(plugin ? xlri_plugin_require(plugin) : choose(device, kind, &plugin));
     XLR_TRY(activate(device));
-    struct xlri_context *made = xlri_handle_new(kind == XLR_KIND_BLAS ? XLRI_BLAS : XLRI_DNN, sizeof *made, device);
+    struct xlri_context *made =
+        xlri_handle_new(kind == XLR_KIND_BLAS ? XLRI_BLAS : XLRI_DNN, sizeof *made, device);
     if (!made)
         return xlri_no_memory();
     made->device = device;
     made->plugin = plugin;
     /* Both tables begin with `create` and `destroy`, so either member of the union serves. */
-    xlr_error *error = XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops, device->handle, &made->handle);
+    xlr_error *error = XLR_DISPATCH(plugin, &plugin->ops.blas, create, plugin->data, device->ops,
+                                    device->handle, &made->handle);
     if (!error)
         pthread_mutex_init(&made->lock, NULL);
     return xlri_handle_deliver(made, error, finish_context, handle);
@@ -61,7 +65,8 @@ static xlr_error *change_stream(struct xlri_context *context, xlr_stream *stream
     if (stream == context->stream)
         return NULL;
     XLR_TRY(XLR_ON(context->device, synchronize_stream, context->stream ? context->stream->handle : NULL));
-    XLR_TRY(context->head.kind == XLRI_BLAS ? XLR_IN(context, blas, set_stream, queue) : XLR_IN(context, dnn, set_stream, queue));
+    XLR_TRY(context->head.kind == XLRI_BLAS ? XLR_IN(context, blas, set_stream, queue)
+                                            : XLR_IN(context, dnn, set_stream, queue));
     if (stream)
         xlri_handle_hold(stream);
     xlri_handle_let_go(context->stream);
@@ -97,7 +102,9 @@ xlr_error *xlri_tensor_check(const struct xlri_context *context, const xlr_buffe
     if (type != XLR_F32 && type != XLR_F16)
         return xlri_fail(XLR_UNIMPLEMENTED, 0, "libxlr %s does not know element type %d", XLR_VERSION,
                          (int)type);
-    if (type == XLR_F16 && !((plugin->desc.kind == XLR_KIND_BLAS ? plugin->ops.blas.types : plugin->ops.dnn.types) & (1U << type)))
+    if (type == XLR_F16 &&
+        !((plugin->desc.kind == XLR_KIND_BLAS ? plugin->ops.blas.types : plugin->ops.dnn.types) &
+          (1U << type)))
         return xlri_unimplemented(plugin, "half precision");
     uint64_t elements = 1;
     for (int axis = 0; axis < 4; axis++) {

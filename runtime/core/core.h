@@ -62,7 +62,8 @@ struct xlr_buffer {
 #define XLR_DISPATCH(plugin, table, operation, ...) \
     ((table)->operation ? (table)->operation(__VA_ARGS__) : xlri_unimplemented(plugin, #operation))
 /* The same for an operation on a device. */
-#define XLR_ON(device, operation, ...) XLR_DISPATCH((device)->plugin, (device)->ops, operation, (device)->handle, __VA_ARGS__)
+#define XLR_ON(device, operation, ...) \
+    XLR_DISPATCH((device)->plugin, (device)->ops, operation, (device)->handle, __VA_ARGS__)
 
 __attribute__((returns_nonnull))
 xlr_error *xlri_unimplemented(const xlr_plugin *plugin, const char *operation);
@@ -70,8 +71,8 @@ xlr_error *xlri_unimplemented(const xlr_plugin *plugin, const char *operation);
 /* Loads the plugin; an error if it is then not registered. */
 xlr_error *xlri_plugin_require(xlr_plugin *plugin);
 
-/* Adds a plugin that comes from `file`, which may be NULL; or an entry for a file that is of no use, which takes
- * the reason over. */
+/* Adds a plugin that comes from `file`, which may be NULL; or an entry for a file that is of no use, which
+ * takes the reason over. */
 xlr_error *xlri_registry_add(xlr_registry *registry, const xlr_plugin_desc *desc, const char *file);
 xlr_error *xlri_registry_add_refused(xlr_registry *registry, const char *file, xlr_error *reason);
 void xlri_registry_trace(const xlr_registry *registry, const char *call);
@@ -82,7 +83,8 @@ xlr_error *xlri_add_outside_plugins(xlr_registry *registry, const char *list);
 /* Copies a caller's sized struct into ours. What an older caller lacks becomes zero. A newer caller's extra
  * fields must be zero, since ignoring a request would give a wrong result. */
 xlr_error *xlri_import_other(void *ours, size_t our_size, const void *theirs, size_t least, const char *what);
-static inline xlr_error *xlri_import(void *ours, size_t our_size, const void *theirs, size_t least, const char *what)
+static inline xlr_error *xlri_import(void *ours, size_t our_size, const void *theirs, size_t least,
+                                     const char *what)
 {
     if (!theirs || *(const size_t *)theirs != our_size)
         return xlri_import_other(ours, our_size, theirs, least, what);
@@ -93,7 +95,8 @@ static inline xlr_error *xlri_import(void *ours, size_t our_size, const void *th
 /* Checks that `buffer` is on `device` and holds `bytes` bytes from `offset`. */
 xlr_error *xlri_buffer_check(const xlr_buffer *buffer, const xlr_device *device, size_t offset, size_t bytes,
                              const char *what);
-xlr_error *xlri_copy_check(const xlr_buffer *to, size_t to_offset, const xlr_buffer *from, size_t from_offset, size_t bytes);
+xlr_error *xlri_copy_check(const xlr_buffer *to, size_t to_offset, const xlr_buffer *from, size_t from_offset,
+                           size_t bytes);
 /* Checks that the stream, which may be NULL, is on `device`, and gives the platform's handle of it. */
 xlr_error *xlri_stream_lower(const xlr_stream *stream, const xlr_device *device, void **handle);
 

@@ -35,8 +35,9 @@ xlr_error *xlr_device_open(xlr_plugin *platform, size_t ordinal, xlr_device **de
     made->plugin = platform;
     made->ops = &platform->ops.platform;
     made->info.size = sizeof made->info;
-    return xlri_handle_deliver(made, XLR_DISPATCH(platform, made->ops, open, platform->data, ordinal, &made->handle, &made->info),
-                               finish_device, (void *)device);
+    return xlri_handle_deliver(
+        made, XLR_DISPATCH(platform, made->ops, open, platform->data, ordinal, &made->handle, &made->info),
+        finish_device, (void *)device);
 }
 
 void xlr_device_close(xlr_device *device)

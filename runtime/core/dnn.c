@@ -53,39 +53,47 @@ xlr_error *xlr_conv2d_output(const xlr_conv2d *conv, uint32_t output[2])
     return import_conv(conv, &ours, output);
 }
 
-/* Checks a convolution in any direction, of whose three buffers `result` is written, and enters the context. */
-static xlr_error *begin_conv(struct xlri_context *context, const xlr_conv2d *conv, xlr_conv2d *c, uint32_t output[2],
-                             xlr_buffer *const xwy[3], const xlr_buffer *result)
+/* Checks a convolution in any direction, of whose three buffers `result` is written, and enters the context.
+ */
+static xlr_error *begin_conv(struct xlri_context *context, const xlr_conv2d *conv, xlr_conv2d *c,
+                             uint32_t output[2], xlr_buffer *const xwy[3], const xlr_buffer *result)
 {
     XLR_TRY(import_conv(conv, c, output));
-    XLR_TRY(xlri_tensor_check(context, xwy[0], c->type, (uint32_t[]){c->batch, c->in_channels, c->input[0], c->input[1]}, "x"));
-    XLR_TRY(xlri_tensor_check(context, xwy[1], c->type, (uint32_t[]){c->out_channels, c->in_channels, c->filter[0], c->filter[1]}, "w"));
-    XLR_TRY(xlri_tensor_check(context, xwy[2], c->type, (uint32_t[]){c->batch, c->out_channels, output[0], output[1]}, "y"));
+    XLR_TRY(xlri_tensor_check(context, xwy[0], c->type,
+                              (uint32_t[]){c->batch, c->in_channels, c->input[0], c->input[1]}, "x"));
+    XLR_TRY(xlri_tensor_check(context, xwy[1], c->type,
+                              (uint32_t[]){c->out_channels, c->in_channels, c->filter[0], c->filter[1]},
+                              "w"));
+    XLR_TRY(xlri_tensor_check(context, xwy[2], c->type,
+                              (uint32_t[]){c->batch, c->out_channels, output[0], output[1]}, "y"));
     if ((xwy[0] == result) + (xwy[1] == result) + (xwy[2] == result) > 1)
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the result of a convolution may not be one of its inputs");
     return xlri_context_enter(context);
 }
 
 /* The body of each direction, which takes its two inputs and then its result. */
-#define CONVOLVE(operation, x, w, y, first, second, result)                               \
-    XLR_REQUIRE_HANDLE(dnn, XLRI_DNN);                                                    \
-    struct xlri_context *context = (struct xlri_context *)dnn;                            \
-    xlr_conv2d ours;                                                                      \
-    uint32_t output[2] = {0};                                                             \
-    XLR_TRY(begin_conv(context, conv, &ours, output, (xlr_buffer *[]){x, w, y}, result)); \
-    return xlri_context_leave(context, XLR_IN(context, dnn, operation, &ours, output, (first)->memory, (second)->memory, (result)->memory))
+#define CONVOLVE(operation, x, w, y, first, second, result)                                            \
+    XLR_REQUIRE_HANDLE(dnn, XLRI_DNN);                                                                 \
+    struct xlri_context *context = (struct xlri_context *)dnn;                                         \
+    xlr_conv2d ours;                                                                                   \
+    uint32_t output[2] = {0};                                                                          \
+    XLR_TRY(begin_conv(context, conv, &ours, output, (xlr_buffer *[]){x, w, y}, result));              \
+    return xlri_context_leave(context, XLR_IN(context, dnn, operation, &ours, output, (first)->memory, \
+                                              (second)->memory, (result)->memory))
 
 xlr_error *xlr_dnn_conv2d(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *x, xlr_buffer *w, xlr_buffer *y)
 {
     CONVOLVE(conv2d, x, w, y, x, w, y);
 }
 
-xlr_error *xlr_dnn_conv2d_backward_data(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy, xlr_buffer *w, xlr_buffer *dx)
+xlr_error *xlr_dnn_conv2d_backward_data(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy, xlr_buffer *w,
+                                        xlr_buffer *dx)
 {
     CONVOLVE(conv2d_backward_data, dx, w, dy, dy, w, dx);
 }
 
-xlr_error *xlr_dnn_conv2d_backward_weights(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy, xlr_buffer *x, xlr_buffer *dw)
+xlr_error *xlr_dnn_conv2d_backward_weights(xlr_dnn *dnn, const xlr_conv2d *conv, xlr_buffer *dy,
+                                           xlr_buffer *x, xlr_buffer *dw)
 {
     CONVOLVE(conv2d_backward_weights, x, dw, dy, dy, x, dw);
 }

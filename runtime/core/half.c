@@ -29,7 +29,8 @@ uint16_t xlr_half_from_float(float value)
 float xlr_half_to_float(uint16_t half)
 {
     const uint32_t exponent = (half >> 10) & 31U;
-    const uint32_t bits = ((exponent == 31 ? 0xff : exponent + BIAS_DIFFERENCE) << 23) | ((half & 0x3ffU) << 13);
+    const uint32_t bits =
+        ((exponent == 31 ? 0xff : exponent + BIAS_DIFFERENCE) << 23) | ((half & 0x3ffU) << 13);
     float magnitude = (float)(half & 0x3ff) * 0x1p-24F;
     if (exponent)
         memcpy(&magnitude, &bits, sizeof magnitude);

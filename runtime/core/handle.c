@@ -1,5 +1,5 @@
-/* Objects are never given back to malloc, so a released handle can still be read. They are used again, the oldest
- * first, once enough others have been released after them. */
+/* Objects are never given back to malloc, so a released handle can still be read. They are used again, the
+ * oldest first, once enough others have been released after them. */
 #include "core/handle.h"
 
 #include <pthread.h>

@@ -39,12 +39,13 @@ static inline bool xlri_is(const void *object, enum xlri_tag tag)
         if (!xlri_is(argument, tag))                               \
             return xlri_bad_handle(__func__, #argument, argument); \
     } while (0)
-__attribute__((returns_nonnull)) xlr_error *xlri_bad_handle(const char *function, const char *name, const void *object);
+__attribute__((returns_nonnull))
+xlr_error *xlri_bad_handle(const char *function, const char *name, const void *object);
 
 /* A zeroed object of `bytes`, which is the same for all of a kind; NULL without memory. It holds `parent`. */
 void *xlri_handle_new(enum xlri_tag kind, size_t bytes, void *parent);
-/* Ends the making of an object. Without an error it is stored in `*handle`, and `finish` will be called when its
- * last holder lets go. With one it is thrown away. Gives the error. */
+/* Ends the making of an object. Without an error it is stored in `*handle`, and `finish` will be called when
+ * its last holder lets go. With one it is thrown away. Gives the error. */
 xlr_error *xlri_handle_deliver(void *object, xlr_error *error, void (*finish)(void *object), void *handle);
 void xlri_handle_hold(void *object);
 /* Allows NULL. */

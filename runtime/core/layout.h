@@ -29,7 +29,8 @@ static inline struct xlri_rnn_weights xlri_rnn_weights(const xlr_rnn *rnn, size_
     const size_t rows = xlri_rnn_gates(rnn) * rnn->hidden_size;
     const size_t first = rows * (xlri_rnn_input(rnn, 0) + rnn->hidden_size + 2);
     const size_t later = rows * (xlri_rnn_input(rnn, 1) + rnn->hidden_size + 2);
-    const size_t start = layer ? (rnn->directions * (first + ((layer - 1) * later))) + (direction * later) : direction * first;
+    const size_t start =
+        layer ? (rnn->directions * (first + ((layer - 1) * later))) + (direction * later) : direction * first;
     const size_t w_hh = start + (rows * xlri_rnn_input(rnn, layer));
     const size_t b_ih = w_hh + (rows * rnn->hidden_size);
     return (struct xlri_rnn_weights){start, w_hh, b_ih, b_ih + rows};

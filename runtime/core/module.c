@@ -53,7 +53,8 @@ xlr_error *xlr_module_load_image(xlr_device *device, const void *data, size_t by
     MAKE_MODULE(XLR_ON(device, load_image, data, bytes, &made->handle, &made->target));
 }
 
-xlr_error *xlr_module_compile(xlr_device *device, const char *source, const char *const *options, xlr_module **module)
+xlr_error *xlr_module_compile(xlr_device *device, const char *source, const char *const *options,
+                              xlr_module **module)
 {
     static const char *const none[] = {NULL};
     XLR_REQUIRE(module);
@@ -77,7 +78,8 @@ const char *xlr_module_target(const xlr_module *module)
 static xlr_error *lower(const xlr_device *device, const xlr_arg *arg, size_t index, xlr_arg *value)
 {
     if (arg->buffer && (!xlri_is(arg->buffer, XLRI_BUFFER) || arg->buffer->device != device))
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "argument %zu is released, or a buffer of another device", index);
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "argument %zu is released, or a buffer of another device",
+                         index);
     if (!arg->buffer && (!arg->value || arg->bytes == 0))
         return xlri_fail(XLR_INVALID_ARGUMENT, 0, "argument %zu is neither a buffer nor a value", index);
     value->buffer = NULL;
@@ -95,7 +97,8 @@ xlr_error *xlr_module_launch(xlr_module *module, const xlr_launch *launch)
     if (ours.arg_count)
         XLR_REQUIRE(launch->args);
     if (ours.arg_count > XLR_MOST_ARGS || ours.shared_bytes > INT32_MAX)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "a kernel has at most %d arguments, and under 2 GiB to share", XLR_MOST_ARGS);
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0,
+                         "a kernel has at most %d arguments, and under 2 GiB to share", XLR_MOST_ARGS);
     for (int axis = 0; axis < 3; axis++) {
         ours.groups[axis] += ours.groups[axis] == 0;
         ours.group_size[axis] += ours.group_size[axis] == 0;

@@ -41,7 +41,8 @@ static xlr_error *add_file(xlr_registry *registry, const char *path)
     if (stat(path, &status) != 0)
         reason = xlri_fail(XLR_NOT_FOUND, 0, "%s: %s", path, strerror(errno));
     else
-        reason = S_ISREG(status.st_mode) ? add_offer(registry, path) : xlri_fail(XLR_LOAD_FAILED, 0, "%s is not a file", path);
+        reason = S_ISREG(status.st_mode) ? add_offer(registry, path)
+                                         : xlri_fail(XLR_LOAD_FAILED, 0, "%s is not a file", path);
     return reason ? xlri_registry_add_refused(registry, path, reason) : NULL;
 }
 

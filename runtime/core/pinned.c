@@ -25,8 +25,8 @@ xlr_error *xlr_pinned_create(xlr_device *device, size_t bytes, xlr_pinned **pinn
     if (!made)
         return xlri_no_memory();
     made->device = device;
-    return xlri_handle_deliver(made, XLR_ON(device, allocate_pinned, bytes, &made->handle, &made->data), finish_pinned,
-                               (void *)pinned);
+    return xlri_handle_deliver(made, XLR_ON(device, allocate_pinned, bytes, &made->handle, &made->data),
+                               finish_pinned, (void *)pinned);
 }
 
 void xlr_pinned_destroy(xlr_pinned *pinned)

@@ -74,7 +74,8 @@ static void adopt(xlr_plugin *plugin, const xlr_plugin_desc *desc)
         plugin->desc.platform = desc->name;
     if ((unsigned)desc->kind > XLR_KIND_DNN)
         settle(plugin, XLR_STATE_INCOMPATIBLE,
-               xlri_fail(XLR_INCOMPATIBLE, 0, "it is of a kind (%d) that libxlr %s does not know", (int)desc->kind, XLR_VERSION));
+               xlri_fail(XLR_INCOMPATIBLE, 0, "it is of a kind (%d) that libxlr %s does not know",
+                         (int)desc->kind, XLR_VERSION));
 }
 
 static xlr_error *check_description(const xlr_plugin_desc *desc)

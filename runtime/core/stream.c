@@ -17,7 +17,8 @@ xlr_error *xlr_stream_create(xlr_device *device, xlr_stream **stream)
     if (!made)
         return xlri_no_memory();
     made->device = device;
-    return xlri_handle_deliver(made, XLR_ON(device, create_stream, &made->handle), finish_stream, (void *)stream);
+    return xlri_handle_deliver(made, XLR_ON(device, create_stream, &made->handle), finish_stream,
+                               (void *)stream);
 }
 
 void xlr_stream_destroy(xlr_stream *stream)
@@ -69,16 +70,16 @@ xlr_error *xlr_stream_read(xlr_stream *stream, xlr_buffer *from, size_t offset, 
     return bytes ? XLR_ON(from->device, queue_read, queue, from->memory, offset, to, bytes) : NULL;
 }
 
-xlr_error *xlr_stream_copy(xlr_stream *stream, xlr_buffer *to, size_t to_offset, xlr_buffer *from, size_t from_offset,
-                           size_t bytes)
+xlr_error *xlr_stream_copy(xlr_stream *stream, xlr_buffer *to, size_t to_offset, xlr_buffer *from,
+                           size_t from_offset, size_t bytes)
 {
     XLR_REQUIRE_HANDLE(to, XLRI_BUFFER);
     XLR_REQUIRE_HANDLE(from, XLRI_BUFFER);
     void *queue = NULL;
     XLR_TRY(xlri_copy_check(to, to_offset, from, from_offset, bytes));
     XLR_TRY(xlri_stream_lower(stream, to->device, &queue));
-    return bytes ? XLR_ON(to->device, queue_copy, queue, to->memory, to_offset, from->device->handle, from->memory,
-                          from_offset, bytes)
+    return bytes ? XLR_ON(to->device, queue_copy, queue, to->memory, to_offset, from->device->handle,
+                          from->memory, from_offset, bytes)
                  : NULL;
 }
 

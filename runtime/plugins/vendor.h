@@ -24,9 +24,9 @@ struct xlri_symbol {
     ((api)->vendor.host->trace((api)->vendor.host, #function), (api)->function(__VA_ARGS__))
 
 /* Returns XLR_UNIMPLEMENTED unless the library has this optional entry point. */
-#define XLR_NEED(api, function)                                                                     \
-    do {                                                                                            \
-        if (!(api)->function)                                                                       \
+#define XLR_NEED(api, function)                                                                 \
+    do {                                                                                        \
+        if (!(api)->function)                                                                   \
             return xlri_fail(XLR_UNIMPLEMENTED, 0, "the vendor's library lacks %s", #function); \
     } while (0)
 

@@ -12,7 +12,7 @@ setup() {
 on_terminal() { TERM=xterm script -qec "$1" /dev/null; }
 
 @test "every command takes --help and --json" {
-    for command in '' support archs wheels capture devices checks causes; do
+    for command in '' support archs wheels bench capture devices checks causes; do
         run -0 "$DOCTOR" ${command:+"$command"} --help
         [[ $output == "Usage: rocm-doctor $command"* && $output == *--json* ]]
     done

@@ -66,3 +66,13 @@ END
     run -0 zsh -fc "_arguments() { print -l -- \$@ }; words=(rocm-doctor wheels); source '$PREFIX/share/zsh/site-functions/_rocm-doctor'"
     [[ $output == *'*--index['* && $output != *--level* ]]
 }
+
+@test "the examples build against it, and run" {
+    for name in scale lstm; do
+        # shellcheck disable=SC2046,SC2086
+        "${CC:-cc}" $SANITIZERS -Wall -Werror "$ROOT/examples/libxlr/$name.c" $(PKG_CONFIG_PATH=$PREFIX/lib64/pkgconfig pkg-config --cflags --libs xlr) -o $name
+    done
+    export LD_LIBRARY_PATH=$PREFIX/lib64 POCL_CACHE_DIR=$PWD LSAN_OPTIONS=suppressions=$ROOT/tests/unit/leaks.supp:print_suppressions=0
+    [[ $(./scale opencl) == '10 20 30 40 in '* ]]
+    for platform in cpu opencl; do [ "$(./lstm $platform)" = '0.579 0.579 0.000 0.002' ]; done
+}

@@ -22,7 +22,7 @@ setup() {
 }
 
 @test "the shared library exports its headers' functions, all versioned, and nothing else" {
-    grep -ohE '\bxlr_[a-z0-9_]+\(' "$BUILD"/include/xlr/*.h | tr -d '(' | grep -v _visitor | sort -u >declared
+    grep -ohE '\bxlr_[a-z0-9_]+\(' "$BUILD"/include/xlr/*.h | tr -d '(' | grep -v '_visitor\|_entry' | sort -u >declared
     nm -D --defined-only "$BUILD/lib/libxlr.so" | awk '$2 != "A" {print $3}' | sed -n 's/@@XLR_[0-9.]*$//; p' | sort | diff declared -
 }
 
@@ -35,4 +35,35 @@ setup() {
     run -0 readelf -d "$DOCTOR" "$BUILD/lib/libxlr.so"
     [[ $output != *hip* && $output != *OpenCL* && $output != *jansson* ]]
     run -1 grep -E ' U (_?exit|abort|f?puts|(__)?f?printf(_chk)?|perror|fwrite)@' <(nm -D "$BUILD/lib/libxlr.so")
+}
+
+@test "a user's code object or bundle loads, or the error says which targets it holds" {
+    isolate && fake_rocm
+    export ROCM_PATH=$ROCM
+    for flag in '' --compress; do
+        kernel_bundle "$flag" gfx90a gfx11-generic >fits
+        kernel_bundle "$flag" gfx90a gfx1030 >other
+        run -0 "$BUILD/tests/load_image" <fits
+        [ "$output" = gfx11-generic ]
+        run -1 "$BUILD/tests/load_image" <other
+        [[ $output == *'no code for gfx1100 or its family, only for gfx90a, gfx1030' ]]
+        run -1 "$BUILD/tests/load_image" < <(head -c -100 fits)
+        [[ $output == *'truncated or corrupt'* ]]
+    done
+    run -1 "$BUILD/tests/load_image" <"$ROOT/build/kernels/gfx942.hsaco"
+    [[ $output == *'only for gfx942' ]]
+    run -1 "$BUILD/tests/load_image" <"$ROOT/LICENSE"
+    [[ $output == *'neither a code object'* ]]
+}
+
+@test "eight threads are clean under TSan, on the cpu platform and on the fake" {
+    isolate && fake_rocm
+    "${CC:-cc}" -fsanitize=thread -g -O1 -D_GNU_SOURCE "-I$ROOT"/{.,runtime,runtime/include} "$ROOT"/runtime/{core,plugins,plugins/*}/*.c \
+        "$BUILD"/obj/{opencl_kernels.c,smoke_program.c} "$ROOT/tests/unit/streams.c" -Wa,-I"$ROOT" -lcmocka -lm -o threads
+    ROCM_PATH=$ROCM TSAN_OPTIONS=halt_on_error=1 setarch -R ./threads cpu rocm
+}
+
+@test "the core and the cpu and opencl platforms need only POSIX" {
+    "${CC:-cc}" -std=c11 -D_POSIX_C_SOURCE=200809L -Werror=implicit-function-declaration -fsyntax-only "-I$ROOT"/runtime{,/include} \
+        "$ROOT"/runtime/{core,plugins,plugins/cpu,plugins/opencl}/*.c
 }

@@ -112,3 +112,18 @@ home_on_nfs() {
     fails_with tmpdir-unusable
     fix_has 'It is full'
 }
+
+@test "situation 5: the LSTM is reported apart from the convolution" {
+    machine rx7900xtx
+    replay_with_rocm
+    is_healthy
+    expect 'check("dnn.rnn") | .status == "skip" and (.summary | contains("lacks miopen"))'
+    build_fake libamdhip64.so.7 -DWITH_RNN
+    ln -sf libamdhip64.so.7 "$ROCM/lib/libMIOpen.so.1"
+    ln -sf libamdhip64.so.7 "$ROCM/lib/librocblas.so.5"
+    replay_with_rocm
+    fails_with wrong-result
+    FAKE=error:miopenSetRNNDescriptor_V2 replay_with_rocm
+    warns_with vendor-call-failed
+    expect 'check("dnn.rnn").status == "warn" and check("dnn.conv").status == "pass"'
+}

@@ -1,11 +1,13 @@
 /* One fake that stands in for HIP, rocBLAS, MIOpen, ROCr and rocm_smi, to test how the doctor handles their
  * faults. It proves nothing about success: tests/gpu does that on the real libraries.
  *
- *   FAKE         ACTION:POINT[=NUMBER],...  where POINT is a function, a kernel, or "load", and ACTION is one
- * of hang, spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter,
- *                deep (use 1 MiB of stack) FAKE_SAYS
- * printed just before the fault FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03 FAKE_ON      the bus of
- * the only GPU on which faults happen FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
+ *   FAKE         ACTION:POINT[=NUMBER],...  POINT is a function, a kernel, or "load". ACTION is one of hang,
+ *                spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter,
+ *                deep (use 1 MiB of stack)
+ *   FAKE_SAYS    printed just before the fault
+ *   FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03
+ *   FAKE_ON      the bus of the only GPU on which faults happen
+ *   FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
 #ifndef TESTS_FAKES_FAKE_H
 #define TESTS_FAKES_FAKE_H
 
@@ -20,7 +22,7 @@ struct fake_gpu {
 
 /* Those that ROCR_VISIBLE_DEVICES leaves, if it is one index. */
 int fake_gpus(struct fake_gpu gpus[64]);
-extern int fake_current;
+extern _Thread_local int fake_current;
 
 /* Plays the faults set for this point, and gives the status to return. */
 int fake_enter(const char *point);

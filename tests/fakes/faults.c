@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-int fake_current;
+_Thread_local int fake_current;
 
 int fake_gpus(struct fake_gpu gpus[64])
 {

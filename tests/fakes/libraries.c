@@ -24,7 +24,7 @@ int rocblas_sgemm(void *handle, int operation_a, int operation_b, int m, int n, 
         float sum = 0;
         for (int i = 0; i < terms; i++)
             sum += a[(i * lda) + (cell % m)] * b[(cell / m * ldb) + i];
-        c[cell] = (*alpha * sum) + (*beta * c[cell]);
+        c[cell] = (*alpha * sum) + (*beta == 0 ? 0 : *beta * c[cell]);
     }
     return 0;
 }

@@ -75,9 +75,9 @@ installed() {
     proven dnn.dropout
 }
 
-@test "libxlr's transposed products and strided convolutions are right" {
+@test "MIOpen gives the host's LSTM" {
     installed dnn.registered MIOpen
-    on_gpu MIOPEN_USER_DB_PATH="$BATS_TEST_TMPDIR" MIOPEN_CUSTOM_CACHE_DIR="$BATS_TEST_TMPDIR" "$BUILD/tests/operations" rocm
+    proven dnn.rnn
 }
 
 @test "memory passes between GPUs and between processes" {

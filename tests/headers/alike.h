@@ -9,8 +9,8 @@
 template <class T, class = void> constexpr bool has_size = false;
 template <class T> constexpr bool has_size<T, std::void_t<decltype(sizeof(T))>> = std::is_object_v<T>;
 
-/* A handle may be a number, a pointer or a struct of one word, which all travel in one register. What our pointer
- * leads to must have their size, unless theirs is a larger struct of which we know some words. */
+/* A handle may be a number, a pointer or a struct of one word, which all travel in one register. What our
+ * pointer leads to must have their size, unless theirs is a larger struct of which we know some words. */
 template <class Ours, class Theirs> constexpr bool passed_alike()
 {
     using Our = std::remove_pointer_t<Ours>;
@@ -18,14 +18,16 @@ template <class Ours, class Theirs> constexpr bool passed_alike()
     if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs> && has_size<Our> && has_size<Their>)
         return sizeof(Our) == sizeof(Their) || (std::is_integral_v<Our> && !std::is_scalar_v<Their>);
     else
-        return sizeof(Ours) == sizeof(Theirs) && std::is_floating_point_v<Ours> == std::is_floating_point_v<Theirs> &&
+        return sizeof(Ours) == sizeof(Theirs) &&
+               std::is_floating_point_v<Ours> == std::is_floating_point_v<Theirs> &&
                (std::is_pointer_v<Theirs> || !std::is_pointer_v<Ours>);
 }
 
 /* An argument that is an enum of 32 bits in one library and of 64 in another is given as 64. */
 template <class Ours, class Theirs> constexpr bool given_alike()
 {
-    return passed_alike<Ours, Theirs>() || (std::is_enum_v<Theirs> && sizeof(Ours) > sizeof(Theirs) && std::is_integral_v<Ours>);
+    return passed_alike<Ours, Theirs>() ||
+           (std::is_enum_v<Theirs> && sizeof(Ours) > sizeof(Theirs) && std::is_integral_v<Ours>);
 }
 
 template <class Ours, class... Our, class Theirs, class... Their>
@@ -36,7 +38,8 @@ constexpr bool alike(Ours (*)(Our...), Theirs (*)(Their...))
     return false;
 }
 
-/* Some headers add overloads in C++. This picks the one that is no template and has as many parameters as ours. */
+/* Some headers add overloads in C++. This picks the one that is no template and has as many parameters as
+ * ours. */
 template <class Ours> struct like;
 template <class R, class... Our> struct like<R (*)(Our...)> {
     template <class Theirs, class... Their, std::enable_if_t<sizeof...(Our) == sizeof...(Their), int> = 0>

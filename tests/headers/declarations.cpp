@@ -127,7 +127,8 @@ EQUAL(ours::TEMPERATURE_CRITICAL, RSMI_TEMP_CRITICAL);
 EQUAL(ours::BLOCK_UMC, RSMI_GPU_BLOCK_UMC);
 EQUAL(8, offsetof(rsmi_error_count_t, uncorrectable_err));
 static_assert(offsetof(rsmi_pcie_bandwidth_t, lanes) >= 4 * ours::FIRST_LANES &&
-              offsetof(rsmi_pcie_bandwidth_t, lanes) + sizeof(rsmi_pcie_bandwidth_t::lanes) <= 4 * ours::END_OF_LANES);
+              offsetof(rsmi_pcie_bandwidth_t, lanes) + sizeof(rsmi_pcie_bandwidth_t::lanes) <=
+                  4 * ours::END_OF_LANES);
 #endif
 
 #ifdef WITH_AMD_SMI

@@ -83,3 +83,13 @@ as_nobody() {
         "$@"
     fi
 }
+
+# kernel_bundle FLAG TARGET...: prints a bundle of the real smoke kernels. FLAG is --compress, or empty.
+kernel_bundle() {
+    local ids=host-x86_64-unknown-linux-gnu inputs=(--input=/dev/null)
+    for target in "${@:2}"; do
+        ids+=,hipv4-amdgcn-amd-amdhsa--$target
+        inputs+=(--input="$ROOT/build/kernels/$target.hsaco")
+    done
+    clang-offload-bundler-22 --type=bc --bundle-align=4096 --targets="$ids" "${inputs[@]}" ${1:+"$1"} --output=-
+}

@@ -1,5 +1,6 @@
-/* Backward passes against finite differences of the forward ones, and the forward RNNs against PyTorch's equations.
- * `make test` runs this on the cpu platform. On one that the first argument names, only dropout is checked. */
+/* Backward passes against finite differences of the forward ones, and the forward RNNs against PyTorch's
+ * equations. `make test` runs this on the cpu platform. On one that the first argument names, only dropout is
+ * checked. */
 #include "unit.h"
 
 #include <math.h>
@@ -13,7 +14,8 @@ static struct rig rig;
 static xlr_dnn *dnn;
 static bool every_value = true;
 
-/* Inputs, then outputs; and the gradient of each. The loss is the sum of the outputs times their gradients. */
+/* Inputs, then outputs; and the gradient of each. The loss is the sum of the outputs times their gradients.
+ */
 static struct problem {
     size_t inputs, tensors, counts[XLR_RNN_TENSORS];
     float values[XLR_RNN_TENSORS][ROOM], gradients[XLR_RNN_TENSORS][ROOM];
@@ -58,7 +60,8 @@ static const xlr_rnn_buffers *as_rnn(xlr_rnn_buffers *named, xlr_buffer **b)
 
 static double loss(void)
 {
-    assert_ok(p.rnn.size ? xlr_dnn_rnn(dnn, &p.rnn, as_rnn(&(xlr_rnn_buffers){0}, p.v)) : xlr_dnn_conv2d(dnn, &p.conv, p.v[0], p.v[1], p.v[2]));
+    assert_ok(p.rnn.size ? xlr_dnn_rnn(dnn, &p.rnn, as_rnn(&(xlr_rnn_buffers){0}, p.v))
+                         : xlr_dnn_conv2d(dnn, &p.conv, p.v[0], p.v[1], p.v[2]));
     double sum = 0;
     for (size_t t = p.inputs; t < p.tensors; t++) {
         if (p.v[t])
@@ -111,7 +114,10 @@ static void set_up_rnn(xlr_rnn rnn)
     const size_t h = (size_t)rnn.layers * rnn.directions * rnn.batch * rnn.hidden_size;
     const size_t c = rnn.cell == XLR_LSTM ? h : 0;
     const size_t rows = (size_t)rnn.steps * rnn.batch;
-    p = (struct problem){XLR_RNN_Y, XLR_RNN_TENSORS, {rows * rnn.input_size, 0, h, c, rows * rnn.directions * rnn.hidden_size, h, c}, .rnn = rnn};
+    p = (struct problem){XLR_RNN_Y,
+                         XLR_RNN_TENSORS,
+                         {rows * rnn.input_size, 0, h, c, rows * rnn.directions * rnn.hidden_size, h, c},
+                         .rnn = rnn};
     assert_ok(xlr_rnn_weight_count(&rnn, &p.counts[XLR_RNN_W]));
     set_up();
 }
@@ -120,7 +126,8 @@ static void check_rnn(xlr_cell cell, double dropout)
 {
     static const uint32_t lengths[] = {2, 3};
     set_up_rnn((xlr_rnn){sizeof(xlr_rnn), XLR_F32, cell, 3, 2, 3, 2, 2, 2, lengths, dropout, 5});
-    assert_ok(xlr_dnn_rnn_backward(dnn, &p.rnn, as_rnn(&(xlr_rnn_buffers){0}, p.v), as_rnn(&(xlr_rnn_buffers){0}, p.d)));
+    assert_ok(xlr_dnn_rnn_backward(dnn, &p.rnn, as_rnn(&(xlr_rnn_buffers){0}, p.v),
+                                   as_rnn(&(xlr_rnn_buffers){0}, p.d)));
     check_gradients();
     const double with_dropout = loss();
     p.rnn.dropout = 0;
@@ -149,7 +156,11 @@ static void gru_with_dropout(void **state)
 
 static void convolution(void **state)
 {
-    p = (struct problem){2, 3, {120, 36, 72}, .conv = {sizeof(xlr_conv2d), XLR_F32, 2, 2, 3, {5, 6}, {3, 2}, {1, 0}, {2, 1}, {1, 2}}};
+    p = (struct problem){
+        2,
+        3,
+        {120, 36, 72},
+        .conv = {sizeof(xlr_conv2d), XLR_F32, 2, 2, 3, {5, 6}, {3, 2}, {1, 0}, {2, 1}, {1, 2}}};
     set_up();
     assert_ok(xlr_dnn_conv2d_backward_data(dnn, &p.conv, p.d[2], p.v[1], p.d[0]));
     assert_ok(xlr_dnn_conv2d_backward_weights(dnn, &p.conv, p.d[2], p.v[0], p.d[1]));
@@ -177,8 +188,11 @@ static void one_step_on_paper(void **state)
         }
         const double second = sigmoid(x[1] + r[1]);
         const double c = (second * p.values[XLR_RNN_C0][0]) + (sigmoid(x[0] + r[0]) * tanh(x[2] + r[2]));
-        const double y = gates == 4 ? sigmoid(x[3] + r[3]) * tanh(c) : ((1 - second) * tanh(x[2] + (sigmoid(x[0] + r[0]) * r[2]))) + (second * h);
-        assert_true(fabs(p.values[XLR_RNN_Y][0] - y) < 1e-6 && p.values[XLR_RNN_HN][0] == p.values[XLR_RNN_Y][0]);
+        const double y = gates == 4
+                             ? sigmoid(x[3] + r[3]) * tanh(c)
+                             : ((1 - second) * tanh(x[2] + (sigmoid(x[0] + r[0]) * r[2]))) + (second * h);
+        assert_true(fabs(p.values[XLR_RNN_Y][0] - y) < 1e-6 &&
+                    p.values[XLR_RNN_HN][0] == p.values[XLR_RNN_Y][0]);
         tear_down(state);
     }
 }
@@ -186,9 +200,12 @@ static void one_step_on_paper(void **state)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_step_on_paper), cmocka_unit_test_teardown(convolution, tear_down),
-        cmocka_unit_test_teardown(lstm, tear_down), cmocka_unit_test_teardown(gru, tear_down),
-        cmocka_unit_test_teardown(lstm_with_dropout, tear_down), cmocka_unit_test_teardown(gru_with_dropout, tear_down),
+        cmocka_unit_test(one_step_on_paper),
+        cmocka_unit_test_teardown(convolution, tear_down),
+        cmocka_unit_test_teardown(lstm, tear_down),
+        cmocka_unit_test_teardown(gru, tear_down),
+        cmocka_unit_test_teardown(lstm_with_dropout, tear_down),
+        cmocka_unit_test_teardown(gru_with_dropout, tear_down),
     };
     every_value = argc < 2;
     cmocka_set_test_filter(every_value ? NULL : "*dropout");

@@ -27,7 +27,7 @@ static void every_kernel_is_right_on_opencl(void **state)
         for (uint64_t seed = 0; seed < 50; seed++)
             assert_int_equal(run_proof(rig, module, proof->name, seed).wrong, 0);
     assert_fails(xlr_module_launch(module, &(xlr_launch){sizeof(xlr_launch), "absent"}), XLR_NOT_FOUND,
-                 "clCreateKernel");
+                 "no kernel named absent");
     xlr_module_unload(module);
     rig_close(rig);
 }

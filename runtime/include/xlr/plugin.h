@@ -47,8 +47,8 @@ typedef struct xlr_platform_ops {
                        size_t bytes);
     xlr_error *(*load_module)(void *device, const xlr_program *program, void **module, const char **target);
     void (*unload_module)(void *device, void *module);
-    /* Each argument comes as a value; that of a buffer is the handle that `allocate` gave. The launch's stream
-     * is likewise the handle that `create_stream` gave. */
+    /* Each argument comes as a value; that of a buffer is the handle that `allocate` gave. The launch's
+     * stream is likewise the handle that `create_stream` gave. */
     xlr_error *(*launch)(void *device, void *module, const xlr_launch *launch);
     xlr_error *(*free_memory)(void *device, uint64_t *bytes);
     xlr_error *(*copy_peer)(void *to_device, void *to, size_t to_offset, void *from_device, void *from,
@@ -62,10 +62,11 @@ typedef struct xlr_platform_ops {
     xlr_error *(*create_stream)(void *device, void **stream);
     void (*destroy_stream)(void *device, void *stream);
     xlr_error *(*synchronize_stream)(void *device, void *stream);
-    xlr_error *(*queue_write)(void *device, void *stream, void *to, size_t offset, const void *from, size_t bytes);
+    xlr_error *(*queue_write)(void *device, void *stream, void *to, size_t offset, const void *from,
+                              size_t bytes);
     xlr_error *(*queue_read)(void *device, void *stream, void *from, size_t offset, void *to, size_t bytes);
-    xlr_error *(*queue_copy)(void *device, void *stream, void *to, size_t to_offset, void *from_device, void *from,
-                             size_t from_offset, size_t bytes);
+    xlr_error *(*queue_copy)(void *device, void *stream, void *to, size_t to_offset, void *from_device,
+                             void *from, size_t from_offset, size_t bytes);
     xlr_error *(*queue_fill)(void *device, void *stream, void *to, size_t offset, uint8_t byte, size_t bytes);
     /* An event is recorded before any other use, and by one thread at a time. */
     xlr_error *(*create_event)(void *device, void **event);
@@ -77,12 +78,13 @@ typedef struct xlr_platform_ops {
     xlr_error *(*elapsed)(void *device, void *start, void *end, double *seconds); /* both are done */
     xlr_error *(*allocate_pinned)(void *device, size_t bytes, void **handle, void **data);
     void (*release_pinned)(void *device, void *handle, void *data);
-    xlr_error *(*load_image)(void *device, const void *data, size_t bytes, void **module, const char **target);
+    xlr_error *(*load_image)(void *device, const void *data, size_t bytes, void **module,
+                             const char **target);
     xlr_error *(*compile)(void *device, const char *source, const char *const *options, void **module);
 } xlr_platform_ops;
 
-/* BLAS and DNN tables begin alike. The core lets one thread at a time use a handle, and gives it no element type
- * but XLR_F32 and those whose bit, 1 << type, is in `types`. */
+/* BLAS and DNN tables begin alike. The core lets one thread at a time use a handle, and gives it no element
+ * type but XLR_F32 and those whose bit, 1 << type, is in `types`. */
 typedef struct xlr_blas_ops {
     size_t size;
     xlr_error *(*create)(void *state, const xlr_platform_ops *platform, void *device, void **handle);
@@ -113,10 +115,10 @@ typedef struct xlr_dnn_ops {
     xlr_error *(*dropout)(void *handle, const xlr_dropout *dropout, void *x, void *y);
     xlr_error *(*set_stream)(void *handle, void *stream);
     size_t types; /* for convolutions */
-    xlr_error *(*conv2d_backward_data)(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
-                                       void *w, void *dx);
-    xlr_error *(*conv2d_backward_weights)(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
-                                          void *x, void *dw);
+    xlr_error *(*conv2d_backward_data)(void *handle, const xlr_conv2d *conv, const uint32_t output[2],
+                                       void *dy, void *w, void *dx);
+    xlr_error *(*conv2d_backward_weights)(void *handle, const xlr_conv2d *conv, const uint32_t output[2],
+                                          void *dy, void *x, void *dw);
     /* The lengths are never NULL, and last only for the call. */
     xlr_error *(*rnn)(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS]);
     xlr_error *(*rnn_backward)(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS],
@@ -138,8 +140,9 @@ typedef struct xlr_plugin_desc {
     void (*describe)(void *state);
 } xlr_plugin_desc;
 
-/* What an outside plugin's shared object exports: its descriptions, ending with NULL. It is given the library's
- * XLR_PLUGIN_ABI, so that one file can serve several. It needs no link to libxlr, and is never closed. */
+/* What an outside plugin's shared object exports: its descriptions, ending with NULL. It is given the
+ * library's XLR_PLUGIN_ABI, so that one file can serve several. It needs no link to libxlr, and is never
+ * closed. */
 __attribute__((visibility("default"))) const xlr_plugin_desc *const *xlr_plugin_entry(uint32_t abi);
 
 /* Adds a plugin, whose strings must outlive the registry. One with another ABI or a name that is taken is

@@ -183,15 +183,17 @@ XLR_MUST_USE xlr_error *xlr_stream_synchronize(xlr_stream *stream);
 /* Later work on the stream waits for the event as it was last recorded. Both are of one device. */
 XLR_MUST_USE xlr_error *xlr_stream_wait(xlr_stream *stream, xlr_event *event);
 
-/* These queue their work: the host's memory must stay as it is until that is done. They overlap with other work
- * only if it is pinned. */
+/* These queue their work: the host's memory must stay as it is until that is done. They overlap with other
+ * work only if it is pinned. */
 XLR_MUST_USE xlr_error *xlr_stream_write(xlr_stream *stream, xlr_buffer *to, size_t offset, const void *from,
                                          size_t bytes);
-XLR_MUST_USE xlr_error *xlr_stream_read(xlr_stream *stream, xlr_buffer *from, size_t offset, void *to, size_t bytes);
+XLR_MUST_USE xlr_error *xlr_stream_read(xlr_stream *stream, xlr_buffer *from, size_t offset, void *to,
+                                        size_t bytes);
 /* The stream is of the device of `to`. If `from` is on another, the work that fills it must be done. */
-XLR_MUST_USE xlr_error *xlr_stream_copy(xlr_stream *stream, xlr_buffer *to, size_t to_offset, xlr_buffer *from,
-                                        size_t from_offset, size_t bytes);
-XLR_MUST_USE xlr_error *xlr_stream_fill(xlr_stream *stream, xlr_buffer *to, size_t offset, uint8_t byte, size_t bytes);
+XLR_MUST_USE xlr_error *xlr_stream_copy(xlr_stream *stream, xlr_buffer *to, size_t to_offset,
+                                        xlr_buffer *from, size_t from_offset, size_t bytes);
+XLR_MUST_USE xlr_error *xlr_stream_fill(xlr_stream *stream, xlr_buffer *to, size_t offset, uint8_t byte,
+                                        size_t bytes);
 
 /* An event that was never recorded counts as done. */
 XLR_MUST_USE xlr_error *xlr_event_create(xlr_device *device, xlr_event **event);
@@ -248,10 +250,12 @@ typedef struct xlr_launch {
 /* On rocm, takes the device's own code, else its family's generic code, else fails with XLR_NO_CODE. */
 XLR_MUST_USE xlr_error *xlr_module_load(xlr_device *device, const xlr_program *program, xlr_module **module);
 /* Loads the bytes of a file, which may be freed on return. On rocm that is a code object, or a bundle as from
- * `hipcc --genco`, and XLR_NO_CODE lists the targets that it holds. On opencl it is the driver's own binary. */
-XLR_MUST_USE xlr_error *xlr_module_load_image(xlr_device *device, const void *data, size_t bytes, xlr_module **module);
-/* Compiles HIP C++ with hiprtc on rocm, and OpenCL C on opencl. An error holds the compiler's log. `options` is
- * NULL, or ends with NULL. HIP kernels are found by their linker's name, so declare them extern "C". */
+ * `hipcc --genco`, and XLR_NO_CODE lists the targets that it holds. On opencl it is the driver's own binary.
+ */
+XLR_MUST_USE xlr_error *xlr_module_load_image(xlr_device *device, const void *data, size_t bytes,
+                                              xlr_module **module);
+/* Compiles HIP C++ with hiprtc on rocm, and OpenCL C on opencl. An error holds the compiler's log. `options`
+ * is NULL, or ends with NULL. HIP kernels are found by their linker's name, so declare them extern "C". */
 XLR_MUST_USE xlr_error *xlr_module_compile(xlr_device *device, const char *source, const char *const *options,
                                            xlr_module **module);
 void xlr_module_unload(xlr_module *module);
@@ -316,15 +320,16 @@ typedef enum xlr_cell {
  *   x               [steps, batch, input_size]
  *   y               [steps, batch, D, H]
  *   h0, c0, hn, cn  [layers, D, batch, H]
- *   w               for each layer, then each direction: W_ih [gates, H, the layer's input], W_hh [gates, H, H],
- *                   b_ih [gates, H], b_hh [gates, H]. The input of a later layer has D * H values. */
+ *   w               for each layer, then each direction: W_ih [gates, H, the layer's input], W_hh [gates, H,
+ * H], b_ih [gates, H], b_hh [gates, H]. The input of a later layer has D * H values. */
 typedef struct xlr_rnn {
     size_t size;
     xlr_type type;
     xlr_cell cell;
     uint32_t steps, batch, input_size, hidden_size;
     uint32_t layers, directions; /* 0 counts as 1; the second direction runs backward in time */
-    /* NULL, or each sequence's own length, from 1 to `steps`, in any order. Past it x is not read and y is 0. */
+    /* NULL, or each sequence's own length, from 1 to `steps`, in any order. Past it x is not read and y is 0.
+     */
     const uint32_t *lengths;
     double dropout; /* the rate, as in xlr_dropout, on the output of each layer but the last */
     uint64_t seed;
@@ -346,7 +351,8 @@ XLR_MUST_USE xlr_error *xlr_blas_set_stream(xlr_blas *blas, xlr_stream *stream);
 XLR_MUST_USE xlr_error *xlr_blas_gemm(xlr_blas *blas, const xlr_gemm *gemm, xlr_buffer *a, xlr_buffer *b,
                                       xlr_buffer *c);
 
-/* As for BLAS. A handle keeps its workspace, and what it has learnt about each shape, until it is destroyed. */
+/* As for BLAS. A handle keeps its workspace, and what it has learnt about each shape, until it is destroyed.
+ */
 XLR_MUST_USE xlr_error *xlr_dnn_create(xlr_device *device, xlr_dnn **dnn);
 XLR_MUST_USE xlr_error *xlr_dnn_create_with(xlr_device *device, xlr_plugin *plugin, xlr_dnn **dnn);
 void xlr_dnn_destroy(xlr_dnn *dnn);
@@ -365,8 +371,9 @@ XLR_MUST_USE xlr_error *xlr_dnn_dropout(xlr_dnn *dnn, const xlr_dropout *dropout
 /* How many values w has. */
 XLR_MUST_USE xlr_error *xlr_rnn_weight_count(const xlr_rnn *rnn, size_t *count);
 XLR_MUST_USE xlr_error *xlr_dnn_rnn(xlr_dnn *dnn, const xlr_rnn *rnn, const xlr_rnn_buffers *values);
-/* From the gradients of y, hn and cn to those of x, w, h0 and c0. Of `values` it takes only those four inputs:
- * nothing is kept between calls, so it runs forward again, and the same seed drops the same values. */
+/* From the gradients of y, hn and cn to those of x, w, h0 and c0. Of `values` it takes only those four
+ * inputs: nothing is kept between calls, so it runs forward again, and the same seed drops the same values.
+ */
 XLR_MUST_USE xlr_error *xlr_dnn_rnn_backward(xlr_dnn *dnn, const xlr_rnn *rnn, const xlr_rnn_buffers *values,
                                              const xlr_rnn_buffers *gradients);
 

@@ -61,7 +61,8 @@ static xlr_error *copy_memory(void *device, void *to, size_t to_offset, void *fr
     return write_memory(device, to, to_offset, (char *)from + from_offset, bytes);
 }
 
-static xlr_error *copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes)
+static xlr_error *copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from,
+                            size_t from_offset, size_t bytes)
 {
     (void)from_device;
     return copy_memory(to_device, to, to_offset, from, from_offset, bytes);
@@ -80,7 +81,8 @@ static xlr_error *is_done(void *device, void *object)
     return synchronize(device);
 }
 
-static xlr_error *queue_write(void *device, void *stream, void *to, size_t offset, const void *from, size_t bytes)
+static xlr_error *queue_write(void *device, void *stream, void *to, size_t offset, const void *from,
+                              size_t bytes)
 {
     (void)stream;
     return write_memory(device, to, offset, from, bytes);
@@ -92,7 +94,8 @@ static xlr_error *queue_read(void *device, void *stream, void *from, size_t offs
     return read_memory(device, from, offset, to, bytes);
 }
 
-static xlr_error *queue_copy(void *device, void *stream, void *to, size_t to_offset, void *from_device, void *from, size_t from_offset, size_t bytes)
+static xlr_error *queue_copy(void *device, void *stream, void *to, size_t to_offset, void *from_device,
+                             void *from, size_t from_offset, size_t bytes)
 {
     (void)stream;
     return copy_peer(device, to, to_offset, from_device, from, from_offset, bytes);

@@ -22,7 +22,8 @@ static xlr_error *set_stream(void *handle, void *stream)
 
 static double get(xlr_type type, const void *memory, size_t index)
 {
-    return type == XLR_F16 ? xlr_half_to_float(((const uint16_t *)memory)[index]) : ((const float *)memory)[index];
+    return type == XLR_F16 ? xlr_half_to_float(((const uint16_t *)memory)[index])
+                           : ((const float *)memory)[index];
 }
 
 static void put(xlr_type type, void *memory, size_t index, double value)
@@ -43,7 +44,8 @@ static xlr_error *gemm(void *handle, const xlr_gemm *shape, void *a, void *b, vo
             for (size_t i = 0; i < shape->k; i++)
                 sum += get(type, a, shape->transpose_a ? (i * shape->m) + row : (row * shape->k) + i) *
                        get(type, b, shape->transpose_b ? (column * shape->k) + i : (i * shape->n) + column);
-            put(type, c, cell, (shape->alpha * sum) + (shape->beta == 0 ? 0 : shape->beta * get(type, c, cell)));
+            put(type, c, cell,
+                (shape->alpha * sum) + (shape->beta == 0 ? 0 : shape->beta * get(type, c, cell)));
         }
     return NULL;
 }
@@ -55,10 +57,10 @@ enum tensor {
     TENSORS
 };
 
-/* A convolution is a set of terms that each join one value of x, of w and of y. In any direction, two of them are
- * multiplied and added to the third. This does so for the terms of one value of y. */
-static void add_terms(const xlr_conv2d *conv, const uint32_t output[2], size_t cell, void *const tensors[TENSORS],
-                      enum tensor result, double *sums)
+/* A convolution is a set of terms that each join one value of x, of w and of y. In any direction, two of them
+ * are multiplied and added to the third. This does so for the terms of one value of y. */
+static void add_terms(const xlr_conv2d *conv, const uint32_t output[2], size_t cell,
+                      void *const tensors[TENSORS], enum tensor result, double *sums)
 {
     const int64_t height = conv->input[0];
     const int64_t width = conv->input[1];
@@ -67,7 +69,8 @@ static void add_terms(const xlr_conv2d *conv, const uint32_t output[2], size_t c
     const size_t plane = cell / output[1] / output[0];
     const enum tensor first = (result + 1) % TENSORS;
     const enum tensor second = (result + 2) % TENSORS;
-    size_t at[TENSORS] = {0, plane % conv->out_channels * conv->in_channels * conv->filter[0] * conv->filter[1], cell};
+    size_t at[TENSORS] = {
+        0, plane % conv->out_channels * conv->in_channels * conv->filter[0] * conv->filter[1], cell};
     for (size_t channel = 0; channel < conv->in_channels; channel++)
         for (int64_t i = 0; i < conv->filter[0]; i++)
             for (int64_t j = 0; j < conv->filter[1]; j++, at[W]++) {
@@ -75,16 +78,20 @@ static void add_terms(const xlr_conv2d *conv, const uint32_t output[2], size_t c
                 const int64_t x = (column * conv->stride[1]) + (j * conv->dilation[1]) - conv->padding[1];
                 if (y < 0 || y >= height || x < 0 || x >= width)
                     continue;
-                const int64_t image_plane = (int64_t)((plane / conv->out_channels * conv->in_channels) + channel);
+                const int64_t image_plane =
+                    (int64_t)((plane / conv->out_channels * conv->in_channels) + channel);
                 at[X] = (size_t)((((image_plane * height) + y) * width) + x);
-                sums[at[result]] += get(conv->type, tensors[first], at[first]) * get(conv->type, tensors[second], at[second]);
+                sums[at[result]] +=
+                    get(conv->type, tensors[first], at[first]) * get(conv->type, tensors[second], at[second]);
             }
 }
 
-static xlr_error *convolve(const xlr_conv2d *conv, const uint32_t output[2], void *const tensors[TENSORS], enum tensor result)
+static xlr_error *convolve(const xlr_conv2d *conv, const uint32_t output[2], void *const tensors[TENSORS],
+                           enum tensor result)
 {
     const size_t counts[TENSORS] = {(size_t)conv->batch * conv->in_channels * conv->input[0] * conv->input[1],
-                                    (size_t)conv->out_channels * conv->in_channels * conv->filter[0] * conv->filter[1],
+                                    (size_t)conv->out_channels * conv->in_channels * conv->filter[0] *
+                                        conv->filter[1],
                                     (size_t)conv->batch * conv->out_channels * output[0] * output[1]};
     XLR_AUTO_FREE double *sums = calloc(counts[result], sizeof *sums);
     if (!sums)
@@ -96,19 +103,22 @@ static xlr_error *convolve(const xlr_conv2d *conv, const uint32_t output[2], voi
     return NULL;
 }
 
-static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w, void *y)
+static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w,
+                         void *y)
 {
     (void)handle;
     return convolve(conv, output, (void *[]){x, w, y}, Y);
 }
 
-static xlr_error *backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy, void *w, void *dx)
+static xlr_error *backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
+                                void *w, void *dx)
 {
     (void)handle;
     return convolve(conv, output, (void *[]){dx, w, dy}, X);
 }
 
-static xlr_error *backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy, void *x, void *dw)
+static xlr_error *backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
+                                   void *x, void *dw)
 {
     (void)handle;
     return convolve(conv, output, (void *[]){x, dw, dy}, W);
@@ -124,10 +134,18 @@ static xlr_error *dropout(void *handle, const xlr_dropout *shape, void *x, void 
     return NULL;
 }
 
-static const xlr_blas_ops BLAS = {.size = sizeof BLAS, .create = create, .gemm = gemm, .set_stream = set_stream, .types = 1U << XLR_F16};
-static const xlr_dnn_ops DNN = {.size = sizeof DNN, .create = create, .conv2d = conv2d, .dropout = dropout,
-                                .set_stream = set_stream, .types = 1U << XLR_F16, .conv2d_backward_data = backward_data,
-                                .conv2d_backward_weights = backward_weights, .rnn = xlri_cpu_rnn, .rnn_backward = xlri_cpu_rnn_backward};
+static const xlr_blas_ops BLAS = {
+    .size = sizeof BLAS, .create = create, .gemm = gemm, .set_stream = set_stream, .types = 1U << XLR_F16};
+static const xlr_dnn_ops DNN = {.size = sizeof DNN,
+                                .create = create,
+                                .conv2d = conv2d,
+                                .dropout = dropout,
+                                .set_stream = set_stream,
+                                .types = 1U << XLR_F16,
+                                .conv2d_backward_data = backward_data,
+                                .conv2d_backward_weights = backward_weights,
+                                .rnn = xlri_cpu_rnn,
+                                .rnn_backward = xlri_cpu_rnn_backward};
 
 const xlr_plugin_desc xlri_cpu_blas_plugin = {
     .size = sizeof(xlr_plugin_desc),

@@ -31,7 +31,8 @@ struct pass {
 static struct pass pass_of(const struct sequence *s, size_t layer, size_t direction)
 {
     const xlr_rnn *rnn = s->rnn;
-    return (struct pass){layer, direction, xlri_rnn_input(rnn, layer), xlri_rnn_weights(rnn, layer, direction),
+    return (struct pass){layer, direction, xlri_rnn_input(rnn, layer),
+                         xlri_rnn_weights(rnn, layer, direction),
                          ((((layer * rnn->directions) + direction) * rnn->batch) + s->index) * s->hidden};
 }
 
@@ -42,7 +43,8 @@ static size_t row_at(const struct sequence *s, size_t layer, size_t step)
 
 static struct unit *units_at(const struct sequence *s, const struct pass *pass, size_t step)
 {
-    return s->units + (((((pass->layer * s->rnn->directions) + pass->direction) * s->rnn->steps) + step) * s->hidden);
+    return s->units +
+           (((((pass->layer * s->rnn->directions) + pass->direction) * s->rnn->steps) + step) * s->hidden);
 }
 
 static double affine(const float *weights, float bias, const double *values, size_t count)
@@ -59,7 +61,8 @@ static double sigmoid(double x)
 }
 
 /* Gives the unit's new h. */
-static double unit_forward(const struct sequence *s, const struct pass *pass, const double *x, size_t j, struct unit *u)
+static double unit_forward(const struct sequence *s, const struct pass *pass, const double *x, size_t j,
+                           struct unit *u)
 {
     const float *w = s->values[XLR_RNN_W];
     double from_x[4] = {0};
@@ -81,7 +84,8 @@ static double unit_forward(const struct sequence *s, const struct pass *pass, co
     return u->gate[3] * tanh(u->c);
 }
 
-/* Takes the gradients of the unit's h and c, and leaves that of its earlier c, and in `next` those of the earlier h. */
+/* Takes the gradients of the unit's h and c, and leaves that of its earlier c, and in `next` those of the
+ * earlier h. */
 static void unit_backward(const struct sequence *s, const struct pass *pass, size_t step, size_t j, double dh)
 {
     const struct unit *units = units_at(s, pass, step);
@@ -139,7 +143,8 @@ static void pass_forward(const struct sequence *s, struct pass pass)
         const size_t step = pass.direction ? s->length - 1 - i : i;
         double *out = s->flow + row_at(s, pass.layer + 1, step) + (pass.direction * s->hidden);
         for (size_t j = 0; j < s->hidden; j++)
-            out[j] = unit_forward(s, &pass, s->flow + row_at(s, pass.layer, step), j, &units_at(s, &pass, step)[j]);
+            out[j] = unit_forward(s, &pass, s->flow + row_at(s, pass.layer, step), j,
+                                  &units_at(s, &pass, step)[j]);
         memcpy(s->h, out, s->hidden * sizeof *out);
     }
     store(s->values[XLR_RNN_HN], pass.state, s->h, s->hidden);
@@ -182,7 +187,8 @@ static void run_sequence(const struct sequence *s)
     memset(s->flow, 0, 2 * row_at(s, rnn->layers + 1, 0) * sizeof *s->flow);
     for (size_t step = 0, row = s->index; step < s->length; step++, row += rnn->batch) {
         load(s->flow + row_at(s, 0, step), s->values[XLR_RNN_X], row * rnn->input_size, rnn->input_size);
-        load(s->flow_gradient + row_at(s, rnn->layers, step), s->gradients[XLR_RNN_Y], row * outputs, outputs);
+        load(s->flow_gradient + row_at(s, rnn->layers, step), s->gradients[XLR_RNN_Y], row * outputs,
+             outputs);
     }
     for (size_t layer = 0; layer < rnn->layers; layer++) {
         for (size_t direction = 0; direction < rnn->directions; direction++)
@@ -196,7 +202,8 @@ static void run_sequence(const struct sequence *s)
     }
     for (size_t step = 0, row = s->index; step < rnn->steps; step++, row += rnn->batch) {
         store(s->values[XLR_RNN_Y], row * outputs, s->flow + row_at(s, rnn->layers, step), outputs);
-        store(s->gradients[XLR_RNN_X], row * rnn->input_size, s->flow_gradient + row_at(s, 0, step), rnn->input_size);
+        store(s->gradients[XLR_RNN_X], row * rnn->input_size, s->flow_gradient + row_at(s, 0, step),
+              rnn->input_size);
     }
 }
 
@@ -211,7 +218,8 @@ xlr_error *xlri_cpu_rnn_backward(void *handle, const xlr_rnn *rnn, void *const v
     }
     const size_t outputs = xlri_rnn_output(rnn);
     const size_t weights = xlri_rnn_count(rnn, XLR_RNN_W);
-    struct sequence s = {rnn, own[0], own[1], .hidden = rnn->hidden_size, outputs > rnn->input_size ? outputs : rnn->input_size};
+    struct sequence s = {rnn, own[0], own[1], .hidden = rnn->hidden_size,
+                         outputs > rnn->input_size ? outputs : rnn->input_size};
     const size_t flow = row_at(&s, rnn->layers + 1, 0);
     XLR_AUTO_FREE struct unit *units = calloc((size_t)rnn->layers * rnn->steps * outputs, sizeof *units);
     XLR_AUTO_FREE double *memory = calloc((2 * flow) + (3 * s.hidden) + weights, sizeof *memory);

@@ -18,11 +18,13 @@ struct direction {
     enum tensor first, second, result;
 };
 
-#define DIRECTION(api, name, ...)                                                                             \
-    (&(struct direction){"miopenConvolution" #name "GetWorkSpaceSize", "miopenFindConvolution" #name "Algorithm", \
-                         "miopenConvolution" #name, (api)->miopenConvolution##name##GetWorkSpaceSize,          \
-                         (api)->miopenFindConvolution##name##Algorithm, (api)->miopenConvolution##name, __VA_ARGS__})
-#define STEP(api, name, call) ((api)->vendor.host->trace((api)->vendor.host, name), xlri_miopen_check(api, name, call))
+#define DIRECTION(api, name, ...)                                                                \
+    (&(struct direction){                                                                        \
+        "miopenConvolution" #name "GetWorkSpaceSize", "miopenFindConvolution" #name "Algorithm", \
+        "miopenConvolution" #name, (api)->miopenConvolution##name##GetWorkSpaceSize,             \
+        (api)->miopenFindConvolution##name##Algorithm, (api)->miopenConvolution##name, __VA_ARGS__})
+#define STEP(api, name, call) \
+    ((api)->vendor.host->trace((api)->vendor.host, name), xlri_miopen_check(api, name, call))
 
 struct miopen_choice {
     struct miopen_choice *next;
@@ -59,18 +61,20 @@ static void release_plan(struct plan *plan)
 static xlr_error *describe(struct plan *plan, const xlr_conv2d *conv, const uint32_t output[2])
 {
     const struct miopen *api = plan->dnn->api;
-    const uint32_t shapes[TENSORS][4] = {{conv->batch, conv->in_channels, conv->input[0], conv->input[1]},
-                                         {conv->out_channels, conv->in_channels, conv->filter[0], conv->filter[1]},
-                                         {conv->batch, conv->out_channels, output[0], output[1]}};
+    const uint32_t shapes[TENSORS][4] = {
+        {conv->batch, conv->in_channels, conv->input[0], conv->input[1]},
+        {conv->out_channels, conv->in_channels, conv->filter[0], conv->filter[1]},
+        {conv->batch, conv->out_channels, output[0], output[1]}};
     for (size_t i = 0; i < TENSORS; i++) {
         XLR_TRY(MIOPEN_CALL(api, miopenCreateTensorDescriptor, &plan->tensors[i]));
-        XLR_TRY(MIOPEN_CALL(api, miopenSet4dTensorDescriptor, plan->tensors[i], conv->type == XLR_F16 ? MIOPEN_HALF : MIOPEN_FLOAT,
-                            (int)shapes[i][0], (int)shapes[i][1], (int)shapes[i][2], (int)shapes[i][3]));
+        XLR_TRY(MIOPEN_CALL(api, miopenSet4dTensorDescriptor, plan->tensors[i],
+                            conv->type == XLR_F16 ? MIOPEN_HALF : MIOPEN_FLOAT, (int)shapes[i][0],
+                            (int)shapes[i][1], (int)shapes[i][2], (int)shapes[i][3]));
     }
     XLR_TRY(MIOPEN_CALL(api, miopenCreateConvolutionDescriptor, &plan->conv));
-    return MIOPEN_CALL(api, miopenInitConvolutionDescriptor, plan->conv, MIOPEN_CONVOLUTION, (int)conv->padding[0],
-                       (int)conv->padding[1], (int)conv->stride[0], (int)conv->stride[1], (int)conv->dilation[0],
-                       (int)conv->dilation[1]);
+    return MIOPEN_CALL(api, miopenInitConvolutionDescriptor, plan->conv, MIOPEN_CONVOLUTION,
+                       (int)conv->padding[0], (int)conv->padding[1], (int)conv->stride[0],
+                       (int)conv->stride[1], (int)conv->dilation[0], (int)conv->dilation[1]);
 }
 
 /* The search is mandatory: it is also what compiles the kernels. */
@@ -84,11 +88,13 @@ static xlr_error *search(const struct plan *plan, const struct direction *way, s
     size_t bytes = 0;
     int found = 0;
     XLR_TRY(STEP(dnn->api, way->sizing,
-                 way->size(dnn->handle, forward ? second : first, forward ? first : second, plan->conv, result, &bytes)));
+                 way->size(dnn->handle, forward ? second : first, forward ? first : second, plan->conv,
+                           result, &bytes)));
     XLR_TRY(xlri_workspace_reserve(&dnn->workspace, bytes));
-    XLR_TRY(STEP(dnn->api, way->searching,
-                 way->find(dnn->handle, first, plan->first, second, plan->second, plan->conv, result, plan->result, 1, &found,
-                           best, bytes ? dnn->workspace.memory : NULL, bytes, false)));
+    XLR_TRY(
+        STEP(dnn->api, way->searching,
+             way->find(dnn->handle, first, plan->first, second, plan->second, plan->conv, result,
+                       plan->result, 1, &found, best, bytes ? dnn->workspace.memory : NULL, bytes, false)));
     return found < 1 ? xlri_fail(XLR_VENDOR_ERROR, 0, "%s found no algorithm", way->searching) : NULL;
 }
 
@@ -122,25 +128,27 @@ static xlr_error *convolve(struct miopen_dnn *dnn, const struct direction *way, 
     const float one = 1;
     const float zero = 0;
     return STEP(dnn->api, way->running,
-                way->run(dnn->handle, &one, plan.tensors[way->first], first, plan.tensors[way->second], second, plan.conv,
-                         best.id, &zero, plan.tensors[way->result], result, dnn->workspace.memory, dnn->workspace.bytes));
+                way->run(dnn->handle, &one, plan.tensors[way->first], first, plan.tensors[way->second],
+                         second, plan.conv, best.id, &zero, plan.tensors[way->result], result,
+                         dnn->workspace.memory, dnn->workspace.bytes));
 }
 
-xlr_error *xlri_miopen_conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w, void *y)
+xlr_error *xlri_miopen_conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x,
+                              void *w, void *y)
 {
     struct miopen_dnn *dnn = handle;
     return convolve(dnn, DIRECTION(dnn->api, Forward, X, W, Y), conv, output, x, w, y);
 }
 
-xlr_error *xlri_miopen_conv2d_backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
-                                            void *w, void *dx)
+xlr_error *xlri_miopen_conv2d_backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2],
+                                            void *dy, void *w, void *dx)
 {
     struct miopen_dnn *dnn = handle;
     return convolve(dnn, DIRECTION(dnn->api, BackwardData, Y, W, X), conv, output, dy, w, dx);
 }
 
-xlr_error *xlri_miopen_conv2d_backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
-                                               void *x, void *dw)
+xlr_error *xlri_miopen_conv2d_backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2],
+                                               void *dy, void *x, void *dw)
 {
     struct miopen_dnn *dnn = handle;
     return convolve(dnn, DIRECTION(dnn->api, BackwardWeights, Y, X, W), conv, output, dy, x, dw);

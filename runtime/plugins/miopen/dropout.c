@@ -31,12 +31,12 @@ xlr_error *xlri_miopen_states_size(const struct miopen_dnn *dnn, size_t count, s
     return NULL;
 }
 
-xlr_error *xlri_miopen_describe_dropout(const struct miopen_dnn *dnn, double rate, uint64_t seed, void *states,
-                                        size_t bytes, void **dropout)
+xlr_error *xlri_miopen_describe_dropout(const struct miopen_dnn *dnn, double rate, uint64_t seed,
+                                        void *states, size_t bytes, void **dropout)
 {
     XLR_TRY(MIOPEN_CALL(dnn->api, miopenCreateDropoutDescriptor, dropout));
-    return MIOPEN_CALL(dnn->api, miopenSetDropoutDescriptor, *dropout, dnn->handle, (float)rate, states, bytes, seed, false,
-                       false, MIOPEN_RNG_XORWOW);
+    return MIOPEN_CALL(dnn->api, miopenSetDropoutDescriptor, *dropout, dnn->handle, (float)rate, states,
+                       bytes, seed, false, false, MIOPEN_RNG_XORWOW);
 }
 
 xlr_error *xlri_miopen_dropout(void *handle, const xlr_dropout *dropout, void *x, void *y)
@@ -49,8 +49,9 @@ xlr_error *xlri_miopen_dropout(void *handle, const xlr_dropout *dropout, void *x
     XLR_TRY(xlri_workspace_reserve(&dnn->workspace, bytes + dropout->count));
     char *states = dnn->workspace.memory;
     XLR_TRY(MIOPEN_CALL(api, miopenCreateTensorDescriptor, &plan.tensor));
-    XLR_TRY(MIOPEN_CALL(api, miopenSet4dTensorDescriptor, plan.tensor, MIOPEN_FLOAT, 1, 1, 1, (int)dropout->count));
+    XLR_TRY(MIOPEN_CALL(api, miopenSet4dTensorDescriptor, plan.tensor, MIOPEN_FLOAT, 1, 1, 1,
+                        (int)dropout->count));
     XLR_TRY(xlri_miopen_describe_dropout(dnn, dropout->rate, dropout->seed, states, bytes, &plan.dropout));
-    return MIOPEN_CALL(api, miopenDropoutForward, dnn->handle, plan.dropout, plan.tensor, plan.tensor, x, plan.tensor, y,
-                       states + bytes, dropout->count);
+    return MIOPEN_CALL(api, miopenDropoutForward, dnn->handle, plan.dropout, plan.tensor, plan.tensor, x,
+                       plan.tensor, y, states + bytes, dropout->count);
 }

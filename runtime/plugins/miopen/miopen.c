@@ -73,7 +73,9 @@ static xlr_error *set_stream(void *handle, void *stream)
 static const xlr_dnn_ops OPS = {.size = sizeof OPS,
                                 .create = create,
                                 .destroy = destroy,
-                                .set_stream = set_stream, .types = 1U << XLR_F16, MIOPEN_OPERATIONS(ENTRY)};
+                                .set_stream = set_stream,
+                                .types = 1U << XLR_F16,
+                                MIOPEN_OPERATIONS(ENTRY)};
 
 const xlr_plugin_desc xlri_miopen_plugin = {
     .size = sizeof(xlr_plugin_desc),

@@ -36,16 +36,18 @@ struct miopen_algorithm {
     size_t workspace_bytes;
 };
 
-/* Each direction of a convolution takes two inputs, and gives a result: x, w to y; dy, w to dx; dy, x to dw. Only
- * the size of the forward workspace is asked for with its inputs the other way round. */
-typedef int miopen_workspace_size(void *handle, void *first_desc, void *second_desc, void *conv, void *result_desc,
-                                  size_t *bytes);
-typedef int miopen_find(void *handle, void *first_desc, const void *first, void *second_desc, const void *second,
-                        void *conv, void *result_desc, void *result, int wanted, int *found,
-                        struct miopen_algorithm *algorithms, void *workspace, size_t workspace_bytes, bool exhaustive);
-typedef int miopen_convolve(void *handle, const void *alpha, void *first_desc, const void *first, void *second_desc,
-                            const void *second, void *conv, int algorithm, const void *beta, void *result_desc,
-                            void *result, void *workspace, size_t workspace_bytes);
+/* Each direction of a convolution takes two inputs, and gives a result: x, w to y; dy, w to dx; dy, x to dw.
+ * Only the size of the forward workspace is asked for with its inputs the other way round. */
+typedef int miopen_workspace_size(void *handle, void *first_desc, void *second_desc, void *conv,
+                                  void *result_desc, size_t *bytes);
+typedef int miopen_find(void *handle, void *first_desc, const void *first, void *second_desc,
+                        const void *second, void *conv, void *result_desc, void *result, int wanted,
+                        int *found, struct miopen_algorithm *algorithms, void *workspace,
+                        size_t workspace_bytes, bool exhaustive);
+typedef int miopen_convolve(void *handle, const void *alpha, void *first_desc, const void *first,
+                            void *second_desc, const void *second, void *conv, int algorithm,
+                            const void *beta, void *result_desc, void *result, void *workspace,
+                            size_t workspace_bytes);
 
 struct miopen {
     struct xlri_vendor vendor;
@@ -80,34 +82,41 @@ struct miopen {
     miopen_convolve *miopenConvolutionBackwardWeights;
 
     /* The sequences x, y, dx and dy have one descriptor for each step. */
-    int (*miopenSetTensorDescriptor)(void *tensor, int type, int rank, const int *extents, const int *strides);
+    int (*miopenSetTensorDescriptor)(void *tensor, int type, int rank, const int *extents,
+                                     const int *strides);
     int (*miopenCreateRNNDescriptor)(void **rnn);
     int (*miopenDestroyRNNDescriptor)(void *rnn);
-    int (*miopenSetRNNDescriptor)(void *rnn, int hidden, int layers, int input, int direction, int cell, int bias,
-                                  int algorithm, int type);
-    int (*miopenSetRNNDescriptor_V2)(void *rnn, int hidden, int layers, void *dropout, int input, int direction, int cell,
-                                     int bias, int algorithm, int type);
+    int (*miopenSetRNNDescriptor)(void *rnn, int hidden, int layers, int input, int direction, int cell,
+                                  int bias, int algorithm, int type);
+    int (*miopenSetRNNDescriptor_V2)(void *rnn, int hidden, int layers, void *dropout, int input,
+                                     int direction, int cell, int bias, int algorithm, int type);
     int (*miopenGetRNNParamsSize)(void *handle, void *rnn, void *x_desc, size_t *bytes, int type);
     int (*miopenGetRNNParamsDescriptor)(void *handle, void *rnn, void *x_desc, void *w_desc, int type);
-    int (*miopenGetRNNLayerParamOffset)(void *rnn, int layer, void *x_desc, int id, void *desc, size_t *offset);
-    int (*miopenGetRNNLayerBiasOffset)(void *rnn, int layer, void *x_desc, int id, void *desc, size_t *offset);
+    int (*miopenGetRNNLayerParamOffset)(void *rnn, int layer, void *x_desc, int id, void *desc,
+                                        size_t *offset);
+    int (*miopenGetRNNLayerBiasOffset)(void *rnn, int layer, void *x_desc, int id, void *desc,
+                                       size_t *offset);
     int (*miopenGetRNNWorkspaceSize)(void *handle, void *rnn, int steps, void **x_desc, size_t *bytes);
     int (*miopenGetRNNTrainingReserveSize)(void *handle, void *rnn, int steps, void **x_desc, size_t *bytes);
-    int (*miopenRNNForwardInference)(void *handle, void *rnn, int steps, void **x_desc, void *x, void *h0_desc, void *h0,
-                                     void *c0_desc, void *c0, void *w_desc, void *w, void **y_desc, void *y, void *hn_desc,
-                                     void *hn, void *cn_desc, void *cn, void *workspace, size_t workspace_bytes);
-    int (*miopenRNNForwardTraining)(void *handle, void *rnn, int steps, void **x_desc, void *x, void *h0_desc, void *h0,
-                                    void *c0_desc, void *c0, void *w_desc, void *w, void **y_desc, void *y, void *hn_desc,
-                                    void *hn, void *cn_desc, void *cn, void *workspace, size_t workspace_bytes,
-                                    void *reserve, size_t reserve_bytes);
-    int (*miopenRNNBackwardData)(void *handle, void *rnn, int steps, void **y_desc, void *y, void **dy_desc, void *dy,
-                                 void *dhn_desc, void *dhn, void *dcn_desc, void *dcn, void *w_desc, void *w, void *h0_desc,
-                                 void *h0, void *c0_desc, void *c0, void **dx_desc, void *dx, void *dh0_desc, void *dh0,
-                                 void *dc0_desc, void *dc0, void *workspace, size_t workspace_bytes, void *reserve,
+    int (*miopenRNNForwardInference)(void *handle, void *rnn, int steps, void **x_desc, void *x,
+                                     void *h0_desc, void *h0, void *c0_desc, void *c0, void *w_desc, void *w,
+                                     void **y_desc, void *y, void *hn_desc, void *hn, void *cn_desc, void *cn,
+                                     void *workspace, size_t workspace_bytes);
+    int (*miopenRNNForwardTraining)(void *handle, void *rnn, int steps, void **x_desc, void *x, void *h0_desc,
+                                    void *h0, void *c0_desc, void *c0, void *w_desc, void *w, void **y_desc,
+                                    void *y, void *hn_desc, void *hn, void *cn_desc, void *cn,
+                                    void *workspace, size_t workspace_bytes, void *reserve,
+                                    size_t reserve_bytes);
+    int (*miopenRNNBackwardData)(void *handle, void *rnn, int steps, void **y_desc, void *y, void **dy_desc,
+                                 void *dy, void *dhn_desc, void *dhn, void *dcn_desc, void *dcn, void *w_desc,
+                                 void *w, void *h0_desc, void *h0, void *c0_desc, void *c0, void **dx_desc,
+                                 void *dx, void *dh0_desc, void *dh0, void *dc0_desc, void *dc0,
+                                 void *workspace, size_t workspace_bytes, void *reserve,
                                  size_t reserve_bytes);
-    int (*miopenRNNBackwardWeights)(void *handle, void *rnn, int steps, void **x_desc, void *x, void *h0_desc, void *h0,
-                                    void **y_desc, void *y, void *dw_desc, void *dw, void *workspace,
-                                    size_t workspace_bytes, void *reserve, size_t reserve_bytes);
+    int (*miopenRNNBackwardWeights)(void *handle, void *rnn, int steps, void **x_desc, void *x, void *h0_desc,
+                                    void *h0, void **y_desc, void *y, void *dw_desc, void *dw,
+                                    void *workspace, size_t workspace_bytes, void *reserve,
+                                    size_t reserve_bytes);
 };
 
 /* clang-format off */
@@ -145,7 +154,8 @@ struct miopen_dnn {
     xlri_miopen_check(api, #function, XLR_CALL(api, function, __VA_ARGS__))
 xlr_error *xlri_miopen_check(const struct miopen *api, const char *call, int status);
 
-#define MIOPEN_OPERATIONS(X) X(conv2d) X(conv2d_backward_data) X(conv2d_backward_weights) X(dropout) X(rnn) X(rnn_backward)
+#define MIOPEN_OPERATIONS(X) \
+    X(conv2d) X(conv2d_backward_data) X(conv2d_backward_weights) X(dropout) X(rnn) X(rnn_backward)
 #define MIOPEN_OPERATION(name) __typeof__(*((xlr_dnn_ops *)0)->name) xlri_miopen_##name;
 MIOPEN_OPERATIONS(MIOPEN_OPERATION)
 
@@ -153,7 +163,7 @@ void xlri_miopen_forget_choices(struct miopen_dnn *dnn);
 /* The memory that the generators need to drop out `count` values at once. */
 xlr_error *xlri_miopen_states_size(const struct miopen_dnn *dnn, size_t count, size_t *bytes);
 /* Makes a descriptor, and seeds those generators. Destroy it even after an error. */
-xlr_error *xlri_miopen_describe_dropout(const struct miopen_dnn *dnn, double rate, uint64_t seed, void *states,
-                                        size_t bytes, void **dropout);
+xlr_error *xlri_miopen_describe_dropout(const struct miopen_dnn *dnn, double rate, uint64_t seed,
+                                        void *states, size_t bytes, void **dropout);
 
 #endif

@@ -38,12 +38,14 @@ static xlr_error *sort_sequences(struct miopen_rnn *call)
 }
 
 /* A matrix, or with `planes` a stack of them. */
-static xlr_error *describe_tensor(const struct miopen *api, void **tensor, size_t planes, size_t rows, size_t width)
+static xlr_error *describe_tensor(const struct miopen *api, void **tensor, size_t planes, size_t rows,
+                                  size_t width)
 {
     const int extents[] = {(int)planes, (int)rows, (int)width};
     const int strides[] = {(int)(rows * width), (int)width, 1};
     XLR_TRY(MIOPEN_CALL(api, miopenCreateTensorDescriptor, tensor));
-    return MIOPEN_CALL(api, miopenSetTensorDescriptor, *tensor, MIOPEN_FLOAT, planes ? 3 : 2, extents + !planes, strides + !planes);
+    return MIOPEN_CALL(api, miopenSetTensorDescriptor, *tensor, MIOPEN_FLOAT, planes ? 3 : 2,
+                       extents + !planes, strides + !planes);
 }
 
 static xlr_error *describe_tensors(struct miopen_rnn *call)
@@ -61,7 +63,8 @@ static xlr_error *describe_tensors(struct miopen_rnn *call)
         XLR_TRY(describe_tensor(api, &call->x[step], 0, rows, shape->input_size));
         XLR_TRY(describe_tensor(api, &call->y[step], 0, rows, xlri_rnn_output(shape)));
     }
-    XLR_TRY(describe_tensor(api, &call->state, (size_t)shape->layers * shape->directions, shape->batch, shape->hidden_size));
+    XLR_TRY(describe_tensor(api, &call->state, (size_t)shape->layers * shape->directions, shape->batch,
+                            shape->hidden_size));
     XLR_TRY(MIOPEN_CALL(api, miopenCreateTensorDescriptor, &call->part));
     return MIOPEN_CALL(api, miopenCreateTensorDescriptor, &call->w);
 }
@@ -76,10 +79,11 @@ static xlr_error *describe_network(struct miopen_rnn *call)
     const int direction = shape->directions == 2 ? MIOPEN_RNN_BIDIRECTION : 0;
     const int cell = shape->cell == XLR_LSTM ? MIOPEN_LSTM : MIOPEN_GRU;
     if (call->dropout)
-        return MIOPEN_CALL(api, miopenSetRNNDescriptor_V2, call->rnn, hidden, layers, call->dropout, MIOPEN_RNN_LINEAR,
-                           direction, cell, MIOPEN_RNN_WITH_BIAS, MIOPEN_RNN_DEFAULT, MIOPEN_FLOAT);
-    return MIOPEN_CALL(api, miopenSetRNNDescriptor, call->rnn, hidden, layers, MIOPEN_RNN_LINEAR, direction, cell,
-                       MIOPEN_RNN_WITH_BIAS, MIOPEN_RNN_DEFAULT, MIOPEN_FLOAT);
+        return MIOPEN_CALL(api, miopenSetRNNDescriptor_V2, call->rnn, hidden, layers, call->dropout,
+                           MIOPEN_RNN_LINEAR, direction, cell, MIOPEN_RNN_WITH_BIAS, MIOPEN_RNN_DEFAULT,
+                           MIOPEN_FLOAT);
+    return MIOPEN_CALL(api, miopenSetRNNDescriptor, call->rnn, hidden, layers, MIOPEN_RNN_LINEAR, direction,
+                       cell, MIOPEN_RNN_WITH_BIAS, MIOPEN_RNN_DEFAULT, MIOPEN_FLOAT);
 }
 
 /* Gives each part its place after `base`, and gives their size. */
@@ -98,8 +102,8 @@ static size_t lay_out(struct miopen_rnn *call, uintptr_t base, bool backward)
     return end;
 }
 
-/* The sizes depend on whether there is dropout, whose generators must lie in the workspace before they can be seeded.
- * So it is described twice if the workspace has to grow. */
+/* The sizes depend on whether there is dropout, whose generators must lie in the workspace before they can be
+ * seeded. So it is described twice if the workspace has to grow. */
 static xlr_error *make_room(struct miopen_rnn *call, bool backward)
 {
     struct miopen_dnn *dnn = call->dnn;
@@ -113,11 +117,14 @@ static xlr_error *make_room(struct miopen_rnn *call, bool backward)
             XLR_CALL(api, miopenDestroyDropoutDescriptor, call->dropout);
         call->dropout = NULL;
         if (shape->dropout > 0)
-            XLR_TRY(xlri_miopen_describe_dropout(dnn, shape->dropout, shape->seed, dnn->workspace.memory, call->states_bytes, &call->dropout));
+            XLR_TRY(xlri_miopen_describe_dropout(dnn, shape->dropout, shape->seed, dnn->workspace.memory,
+                                                 call->states_bytes, &call->dropout));
         XLR_TRY(describe_network(call));
-        XLR_TRY(MIOPEN_CALL(api, miopenGetRNNWorkspaceSize, dnn->handle, call->rnn, call->steps, call->x, &call->work_bytes));
+        XLR_TRY(MIOPEN_CALL(api, miopenGetRNNWorkspaceSize, dnn->handle, call->rnn, call->steps, call->x,
+                            &call->work_bytes));
         if (backward || call->dropout)
-            XLR_TRY(MIOPEN_CALL(api, miopenGetRNNTrainingReserveSize, dnn->handle, call->rnn, call->steps, call->x, &call->reserve_bytes));
+            XLR_TRY(MIOPEN_CALL(api, miopenGetRNNTrainingReserveSize, dnn->handle, call->rnn, call->steps,
+                                call->x, &call->reserve_bytes));
         needed = lay_out(call, (uintptr_t)dnn->workspace.memory, backward);
         if (needed <= dnn->workspace.bytes)
             return NULL;
@@ -134,10 +141,13 @@ static xlr_error *prepare(struct miopen_rnn *call, bool backward)
     XLR_TRY(describe_tensors(call));
     XLR_TRY(MIOPEN_CALL(api, miopenCreateRNNDescriptor, &call->rnn));
     XLR_TRY(make_room(call, backward));
-    XLR_TRY(MIOPEN_CALL(api, miopenGetRNNParamsSize, call->dnn->handle, call->rnn, call->x[0], &bytes, MIOPEN_FLOAT));
+    XLR_TRY(MIOPEN_CALL(api, miopenGetRNNParamsSize, call->dnn->handle, call->rnn, call->x[0], &bytes,
+                        MIOPEN_FLOAT));
     if (bytes != xlri_rnn_count(call->shape, XLR_RNN_W) * sizeof(float))
-        return xlri_fail(XLR_INCOMPATIBLE, 0, "this MIOpen wants %zu bytes of weights, which is not our number", bytes);
-    return MIOPEN_CALL(api, miopenGetRNNParamsDescriptor, call->dnn->handle, call->rnn, call->x[0], call->w, MIOPEN_FLOAT);
+        return xlri_fail(XLR_INCOMPATIBLE, 0,
+                         "this MIOpen wants %zu bytes of weights, which is not our number", bytes);
+    return MIOPEN_CALL(api, miopenGetRNNParamsDescriptor, call->dnn->handle, call->rnn, call->x[0], call->w,
+                       MIOPEN_FLOAT);
 }
 
 /* Only the form for training drops out, and leaves what the backward pass needs. */
@@ -147,11 +157,13 @@ static xlr_error *forward(struct miopen_rnn *call, void *const values[XLR_RNN_TE
     char *const *v = call->values;
     for (int i = 0; i < XLR_RNN_Y; i++)
         XLR_TRY(xlri_miopen_stage(call, i, values[i], v[i]));
-#define ARGUMENTS \
-    call->dnn->handle, call->rnn, call->steps, call->x, v[XLR_RNN_X], call->state, v[XLR_RNN_H0], call->state, v[XLR_RNN_C0], \
-    call->w, v[XLR_RNN_W], call->y, v[XLR_RNN_Y], call->state, v[XLR_RNN_HN], call->state, v[XLR_RNN_CN], call->work, call->work_bytes
+#define ARGUMENTS                                                                                 \
+    call->dnn->handle, call->rnn, call->steps, call->x, v[XLR_RNN_X], call->state, v[XLR_RNN_H0], \
+        call->state, v[XLR_RNN_C0], call->w, v[XLR_RNN_W], call->y, v[XLR_RNN_Y], call->state,    \
+        v[XLR_RNN_HN], call->state, v[XLR_RNN_CN], call->work, call->work_bytes
     if (backward || call->dropout)
-        return MIOPEN_CALL(call->dnn->api, miopenRNNForwardTraining, ARGUMENTS, call->reserve, call->reserve_bytes);
+        return MIOPEN_CALL(call->dnn->api, miopenRNNForwardTraining, ARGUMENTS, call->reserve,
+                           call->reserve_bytes);
     return MIOPEN_CALL(call->dnn->api, miopenRNNForwardInference, ARGUMENTS);
 }
 
@@ -173,13 +185,14 @@ xlr_error *xlri_miopen_rnn_backward(void *handle, const xlr_rnn *rnn, void *cons
     char *const *d = call.gradients;
     for (int i = 0; i < XLR_RNN_TENSORS; i++)
         XLR_TRY(xlri_miopen_stage(&call, i, i >= XLR_RNN_Y ? gradients[i] : NULL, d[i]));
-    XLR_TRY(MIOPEN_CALL(call.dnn->api, miopenRNNBackwardData, call.dnn->handle, call.rnn, call.steps, call.y, v[XLR_RNN_Y], call.y,
-                        d[XLR_RNN_Y], call.state, d[XLR_RNN_HN], call.state, d[XLR_RNN_CN], call.w, v[XLR_RNN_W], call.state,
-                        v[XLR_RNN_H0], call.state, v[XLR_RNN_C0], call.x, d[XLR_RNN_X], call.state, d[XLR_RNN_H0], call.state,
+    XLR_TRY(MIOPEN_CALL(call.dnn->api, miopenRNNBackwardData, call.dnn->handle, call.rnn, call.steps, call.y,
+                        v[XLR_RNN_Y], call.y, d[XLR_RNN_Y], call.state, d[XLR_RNN_HN], call.state,
+                        d[XLR_RNN_CN], call.w, v[XLR_RNN_W], call.state, v[XLR_RNN_H0], call.state,
+                        v[XLR_RNN_C0], call.x, d[XLR_RNN_X], call.state, d[XLR_RNN_H0], call.state,
                         d[XLR_RNN_C0], call.work, call.work_bytes, call.reserve, call.reserve_bytes));
-    XLR_TRY(MIOPEN_CALL(call.dnn->api, miopenRNNBackwardWeights, call.dnn->handle, call.rnn, call.steps, call.x, v[XLR_RNN_X],
-                        call.state, v[XLR_RNN_H0], call.y, v[XLR_RNN_Y], call.w, d[XLR_RNN_W], call.work, call.work_bytes,
-                        call.reserve, call.reserve_bytes));
+    XLR_TRY(MIOPEN_CALL(call.dnn->api, miopenRNNBackwardWeights, call.dnn->handle, call.rnn, call.steps,
+                        call.x, v[XLR_RNN_X], call.state, v[XLR_RNN_H0], call.y, v[XLR_RNN_Y], call.w,
+                        d[XLR_RNN_W], call.work, call.work_bytes, call.reserve, call.reserve_bytes));
     for (int i = 0; i < XLR_RNN_Y; i++)
         XLR_TRY(xlri_miopen_unstage(&call, i, gradients[i], d[i]));
     return NULL;

@@ -1,5 +1,5 @@
-/* One call of an RNN on MIOpen, which wants the sequences sorted by falling length and packed without padding, and
- * has its own order of weights. So every tensor is staged in the workspace. */
+/* One call of an RNN on MIOpen, which wants the sequences sorted by falling length and packed without
+ * padding, and has its own order of weights. So every tensor is staged in the workspace. */
 #ifndef XLR_PLUGINS_MIOPEN_RNN_H
 #define XLR_PLUGINS_MIOPEN_RNN_H
 
@@ -27,8 +27,8 @@ static inline uint32_t xlri_miopen_sequence(const struct miopen_rnn *call, size_
     return (uint32_t)call->order[place];
 }
 
-/* Queues the copies of one tensor between the caller's memory and its place in the workspace. Where the caller has
- * none, an input is zeros. */
+/* Queues the copies of one tensor between the caller's memory and its place in the workspace. Where the
+ * caller has none, an input is zeros. */
 xlr_error *xlri_miopen_stage(const struct miopen_rnn *call, int tensor, void *theirs, char *staged);
 xlr_error *xlri_miopen_unstage(const struct miopen_rnn *call, int tensor, void *theirs, char *staged);
 

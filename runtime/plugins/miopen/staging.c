@@ -17,8 +17,8 @@ static xlr_error *flush(struct mover *mover)
     void *staged = (float *)mover->staged + mover->staged_start;
     const size_t bytes = mover->count * sizeof(float);
     mover->count = 0;
-    return bytes ? space->platform->queue_copy(space->device, space->stream, mover->inward ? staged : theirs, 0,
-                                               space->device, mover->inward ? theirs : staged, 0, bytes)
+    return bytes ? space->platform->queue_copy(space->device, space->stream, mover->inward ? staged : theirs,
+                                               0, space->device, mover->inward ? theirs : staged, 0, bytes)
                  : NULL;
 }
 
@@ -52,13 +52,14 @@ static xlr_error *move_states(struct mover *mover)
     const size_t width = shape->hidden_size;
     for (size_t row = 0; row < (size_t)shape->layers * shape->directions * shape->batch; row++) {
         const size_t place = row % shape->batch;
-        XLR_TRY(move(mover, (row - place + xlri_miopen_sequence(mover->call, place)) * width, row * width, width));
+        XLR_TRY(move(mover, (row - place + xlri_miopen_sequence(mover->call, place)) * width, row * width,
+                     width));
     }
     return NULL;
 }
 
-/* MIOpen numbers the matrices of a layer and direction by gate, first those for the input and then those for the
- * state. Its gates are input, forget, output, cell; and update, reset, new. */
+/* MIOpen numbers the matrices of a layer and direction by gate, first those for the input and then those for
+ * the state. Its gates are input, forget, output, cell; and update, reset, new. */
 static xlr_error *move_layer(struct mover *mover, size_t layer, size_t direction)
 {
     static const size_t our_gate[][4] = {[XLR_LSTM] = {0, 1, 3, 2}, [XLR_GRU] = {1, 0, 2}};
@@ -75,8 +76,10 @@ static xlr_error *move_layer(struct mover *mover, size_t layer, size_t direction
         const size_t count = shape->hidden_size * widths[part];
         const int id = (int)(i % (2 * gates));
         size_t offset = 0;
-        XLR_TRY(part < 2 ? MIOPEN_CALL(api, miopenGetRNNLayerParamOffset, call->rnn, index, call->x[0], id, call->part, &offset)
-                         : MIOPEN_CALL(api, miopenGetRNNLayerBiasOffset, call->rnn, index, call->x[0], id, call->part, &offset));
+        XLR_TRY(part < 2 ? MIOPEN_CALL(api, miopenGetRNNLayerParamOffset, call->rnn, index, call->x[0], id,
+                                       call->part, &offset)
+                         : MIOPEN_CALL(api, miopenGetRNNLayerBiasOffset, call->rnn, index, call->x[0], id,
+                                       call->part, &offset));
         if (offset + count > xlri_rnn_count(shape, XLR_RNN_W))
             return xlri_fail(XLR_INCOMPATIBLE, 0, "this MIOpen lays an RNN's weights out in an unknown way");
         XLR_TRY(move(mover, starts[part] + (our_gate[shape->cell][i % gates] * count), offset, count));
@@ -99,12 +102,14 @@ static xlr_error *move_tensor(struct mover mover, int tensor)
 static xlr_error *clear(const struct miopen_rnn *call, int tensor, void *memory)
 {
     const struct xlri_workspace *space = &call->dnn->workspace;
-    return space->platform->queue_fill(space->device, space->stream, memory, 0, 0, xlri_rnn_count(call->shape, tensor) * sizeof(float));
+    return space->platform->queue_fill(space->device, space->stream, memory, 0, 0,
+                                       xlri_rnn_count(call->shape, tensor) * sizeof(float));
 }
 
 xlr_error *xlri_miopen_stage(const struct miopen_rnn *call, int tensor, void *theirs, char *staged)
 {
-    return theirs ? move_tensor((struct mover){call, theirs, staged, true}, tensor) : clear(call, tensor, staged);
+    return theirs ? move_tensor((struct mover){call, theirs, staged, true}, tensor)
+                  : clear(call, tensor, staged);
 }
 
 xlr_error *xlri_miopen_unstage(const struct miopen_rnn *call, int tensor, void *theirs, char *staged)
@@ -112,7 +117,8 @@ xlr_error *xlri_miopen_unstage(const struct miopen_rnn *call, int tensor, void *
     const xlr_rnn *shape = call->shape;
     if (!theirs)
         return NULL;
-    if ((tensor == XLR_RNN_X || tensor == XLR_RNN_Y) && shape->lengths[xlri_miopen_sequence(call, shape->batch - 1)] < shape->steps)
+    if ((tensor == XLR_RNN_X || tensor == XLR_RNN_Y) &&
+        shape->lengths[xlri_miopen_sequence(call, shape->batch - 1)] < shape->steps)
         XLR_TRY(clear(call, tensor, theirs));
     return move_tensor((struct mover){call, theirs, staged, false}, tensor);
 }

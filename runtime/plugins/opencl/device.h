@@ -30,7 +30,8 @@ static inline const struct opencl *api_of(const void *device)
 
 static inline cl_command_queue queue_of(const void *device, const void *stream)
 {
-    return ((const struct opencl_stream *)(stream ? stream : ((const struct opencl_device *)device)->queue))->queue;
+    return ((const struct opencl_stream *)(stream ? stream : ((const struct opencl_device *)device)->queue))
+        ->queue;
 }
 
 #define OPENCL_OPERATION(name) XLR_OPERATION(opencl, name)

@@ -1,5 +1,5 @@
-/* The kernels of the opencl platform's BLAS and DNN plugins, in OpenCL C 1.2. Half precision is only stored, so no
- * extension is needed. Offsets and strides are in values. The structs are those of library.h. */
+/* The kernels of the opencl platform's BLAS and DNN plugins, in OpenCL C 1.2. Half precision is only stored,
+ * so no extension is needed. Offsets and strides are in values. The structs are those of library.h. */
 
 #define GROUP 64
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
@@ -31,9 +31,11 @@ struct gemm {
 #define DEPTH 8
 #define EACH_SIDE 4 /* each item has 4 x 4 values of its group's tile */
 
-float element(global const float *memory, struct matrix at, uint row, uint rows, uint column, uint columns, uint in_half)
+float element(global const float *memory, struct matrix at, uint row, uint rows, uint column, uint columns,
+              uint in_half)
 {
-    return row < rows && column < columns ? get(memory, at.start + row * at.row + column * at.column, in_half) : 0;
+    return row < rows && column < columns ? get(memory, at.start + row * at.row + column * at.column, in_half)
+                                          : 0;
 }
 
 KERNEL gemm(struct gemm g, global const float *a, global const float *b, global float *c)
@@ -48,8 +50,10 @@ KERNEL gemm(struct gemm g, global const float *a, global const float *b, global 
     float sums[EACH_SIDE * EACH_SIDE] = {0};
     for (uint start = 0; start < g.k; start += DEPTH) {
         for (uint i = get_local_id(0); i < DEPTH * TILE; i += GROUP) {
-            a_tile[i % DEPTH][i / DEPTH] = element(a, g.a, top + i / DEPTH, g.m, start + i % DEPTH, g.k, g.in_half);
-            b_tile[i / TILE][i % TILE] = element(b, g.b, start + i / TILE, g.k, left + i % TILE, g.n, g.in_half);
+            a_tile[i % DEPTH][i / DEPTH] =
+                element(a, g.a, top + i / DEPTH, g.m, start + i % DEPTH, g.k, g.in_half);
+            b_tile[i / TILE][i % TILE] =
+                element(b, g.b, start + i / TILE, g.k, left + i % TILE, g.n, g.in_half);
         }
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint depth = 0; depth < DEPTH; depth++)
@@ -76,7 +80,8 @@ int under_tap(struct conv c, int plane, int place, int tap)
 {
     const int y = place / c.output[1] * c.stride[0] + tap / c.filter[1] * c.dilation[0] - c.padding[0];
     const int x = place % c.output[1] * c.stride[1] + tap % c.filter[1] * c.dilation[1] - c.padding[1];
-    return y >= 0 && y < c.input[0] && x >= 0 && x < c.input[1] ? (plane * c.input[0] + y) * c.input[1] + x : -1;
+    return y >= 0 && y < c.input[0] && x >= 0 && x < c.input[1] ? (plane * c.input[0] + y) * c.input[1] + x
+                                                                : -1;
 }
 
 #define CONV_ITEM                                 \
@@ -95,7 +100,8 @@ KERNEL conv_forward(struct conv c, global const float *x, global const float *w,
     for (int tap = 0; tap < taps; tap++) {
         const int at = under_tap(c, image * c.inputs, index % places, tap);
         for (int i = 0; at >= 0 && i < c.inputs; i++)
-            sum += get(x, at + i * c.input[0] * c.input[1], c.in_half) * get(w, (filter * c.inputs + i) * taps + tap, c.in_half);
+            sum += get(x, at + i * c.input[0] * c.input[1], c.in_half) *
+                   get(w, (filter * c.inputs + i) * taps + tap, c.in_half);
     }
     put(y, index, c.in_half, sum);
 }
@@ -107,7 +113,8 @@ KERNEL conv_backward_data(struct conv c, global const float *dy, global const fl
     for (int tap = 0; tap < taps; tap++) {
         const int y = index / c.input[1] % c.input[0] + c.padding[0] - tap / c.filter[1] * c.dilation[0];
         const int x = index % c.input[1] + c.padding[1] - tap % c.filter[1] * c.dilation[1];
-        if (y < 0 || x < 0 || y % c.stride[0] || x % c.stride[1] || y / c.stride[0] >= c.output[0] || x / c.stride[1] >= c.output[1])
+        if (y < 0 || x < 0 || y % c.stride[0] || x % c.stride[1] || y / c.stride[0] >= c.output[0] ||
+            x / c.stride[1] >= c.output[1])
             continue;
         const int place = y / c.stride[0] * c.output[1] + x / c.stride[1];
         for (int i = 0; i < c.outputs; i++)
@@ -124,7 +131,8 @@ KERNEL conv_backward_weights(struct conv c, global const float *dy, global const
         for (int place = 0; place < places; place++) {
             const int at = under_tap(c, image * c.inputs + index / taps % c.inputs, place, index % taps);
             if (at >= 0)
-                sum += get(x, at, c.in_half) * get(dy, (image * c.outputs + index / taps / c.inputs) * places + place, c.in_half);
+                sum += get(x, at, c.in_half) *
+                       get(dy, (image * c.outputs + index / taps / c.inputs) * places + place, c.in_half);
         }
     put(dw, index, c.in_half, sum);
 }
@@ -163,13 +171,13 @@ float sigmoid(float x)
     return 1 / (1 + exp(-x));
 }
 
-#define CELL_ITEM                                                     \
-    const uint i = get_global_id(0);                                  \
-    if (i >= c.batch * c.hidden)                                      \
-        return;                                                       \
-    const uint count = c.gru ? 3 : 4;                                 \
+#define CELL_ITEM                                                      \
+    const uint i = get_global_id(0);                                   \
+    if (i >= c.batch * c.hidden)                                       \
+        return;                                                        \
+    const uint count = c.gru ? 3 : 4;                                  \
     const uint first = i / c.hidden * count * c.hidden + i % c.hidden; \
-    const uint y = c.y + i / c.hidden * c.width + i % c.hidden;       \
+    const uint y = c.y + i / c.hidden * c.width + i % c.hidden;        \
     const bool inside = c.step < ((global const uint *)work)[c.lengths + i / c.hidden]
 
 KERNEL cell_forward(struct cell c, global float *work, global const float *w)

@@ -16,7 +16,8 @@ static xlr_error *create(void *state, const xlr_platform_ops *platform, void *de
     if (!library)
         return xlri_no_memory();
     library->workspace = (struct xlri_workspace){platform, device};
-    xlr_error *error = platform->compile(device, xlri_opencl_kernels, (const char *[]){NULL}, &library->module);
+    xlr_error *error =
+        platform->compile(device, xlri_opencl_kernels, (const char *[]){NULL}, &library->module);
     if (error)
         free(library);
     else
@@ -38,26 +39,32 @@ static xlr_error *set_stream(void *handle, void *stream)
     return NULL;
 }
 
-xlr_error *xlri_opencl_run(const struct opencl_library *library, const char *kernel, size_t items, const void *shape,
-                           size_t bytes, void *const *memory)
+xlr_error *xlri_opencl_run(const struct opencl_library *library, const char *kernel, size_t items,
+                           const void *shape, size_t bytes, void *const *memory)
 {
     const struct xlri_workspace *space = &library->workspace;
     xlr_arg args[1 + MOST_BUFFERS] = {{.value = shape, .bytes = bytes}};
-    xlr_launch launch = {sizeof launch, kernel, {(uint32_t)((items + GROUP - 1) / GROUP), 1, 1}, {GROUP, 1, 1}, args, 1, space->stream};
+    xlr_launch launch = {sizeof launch, kernel, {(uint32_t)((items + GROUP - 1) / GROUP), 1, 1},
+                         {GROUP, 1, 1}, args,   1,
+                         space->stream};
     for (; *memory; memory++)
         args[launch.arg_count++] = (xlr_arg){.value = (const void *)memory, .bytes = sizeof *memory};
     return space->platform->launch(space->device, library->module, &launch);
 }
 
-xlr_error *xlri_opencl_multiply(const struct opencl_library *library, const xlr_gemm *shape, struct opencl_matrix a,
-                                struct opencl_matrix b, struct opencl_matrix c)
+xlr_error *xlri_opencl_multiply(const struct opencl_library *library, const xlr_gemm *shape,
+                                struct opencl_matrix a, struct opencl_matrix b, struct opencl_matrix c)
 {
-#define PLACES(matrix) {(uint32_t)(matrix).start, (uint32_t)(matrix).row, (uint32_t)(matrix).column}
+#define PLACES(matrix)                                                              \
+    {                                                                               \
+        (uint32_t)(matrix).start, (uint32_t)(matrix).row, (uint32_t)(matrix).column \
+    }
     const struct {
         uint32_t m, n, k, in_half;
         float alpha, beta;
         uint32_t a[3], b[3], c[3];
-    } gemm = {shape->m, shape->n, shape->k, shape->type == XLR_F16, (float)shape->alpha, (float)shape->beta, PLACES(a), PLACES(b), PLACES(c)};
+    } gemm = {shape->m,  shape->n,  shape->k, shape->type == XLR_F16, (float)shape->alpha, (float)shape->beta,
+              PLACES(a), PLACES(b), PLACES(c)};
     const size_t tiles = (size_t)((shape->m + TILE - 1) / TILE) * ((shape->n + TILE - 1) / TILE);
     return OPENCL_RUN(library, "gemm", tiles * GROUP, gemm, a.memory, b.memory, c.memory);
 }
@@ -70,7 +77,8 @@ static struct opencl_matrix dense(void *memory, size_t rows, size_t columns, boo
 static xlr_error *gemm(void *handle, const xlr_gemm *shape, void *a, void *b, void *c)
 {
     return xlri_opencl_multiply(handle, shape, dense(a, shape->m, shape->k, shape->transpose_a),
-                                dense(b, shape->k, shape->n, shape->transpose_b), dense(c, shape->m, shape->n, false));
+                                dense(b, shape->k, shape->n, shape->transpose_b),
+                                dense(c, shape->m, shape->n, false));
 }
 
 /* One item for each of the `count` values of the result. */
@@ -78,37 +86,70 @@ static xlr_error *convolve(void *handle, const char *kernel, uint32_t count, con
                            const uint32_t output[2], void *first, void *second, void *result)
 {
 #define PAIR(pair) (pair)[0], (pair)[1]
-    const uint32_t shape[] = {count, conv->type == XLR_F16, conv->batch, conv->in_channels, conv->out_channels, PAIR(conv->input),
-                              PAIR(conv->filter), PAIR(output), PAIR(conv->padding), PAIR(conv->stride), PAIR(conv->dilation)};
+    const uint32_t shape[] = {count,
+                              conv->type == XLR_F16,
+                              conv->batch,
+                              conv->in_channels,
+                              conv->out_channels,
+                              PAIR(conv->input),
+                              PAIR(conv->filter),
+                              PAIR(output),
+                              PAIR(conv->padding),
+                              PAIR(conv->stride),
+                              PAIR(conv->dilation)};
     return OPENCL_RUN(handle, kernel, count, shape, first, second, result);
 }
 
-static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w, void *y)
+static xlr_error *conv2d(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *x, void *w,
+                         void *y)
 {
-    return convolve(handle, "conv_forward", conv->batch * conv->out_channels * output[0] * output[1], conv, output, x, w, y);
+    return convolve(handle, "conv_forward", conv->batch * conv->out_channels * output[0] * output[1], conv,
+                    output, x, w, y);
 }
 
-static xlr_error *backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy, void *w, void *dx)
+static xlr_error *backward_data(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
+                                void *w, void *dx)
 {
-    return convolve(handle, "conv_backward_data", conv->batch * conv->in_channels * conv->input[0] * conv->input[1], conv, output, dy, w, dx);
+    return convolve(handle, "conv_backward_data",
+                    conv->batch * conv->in_channels * conv->input[0] * conv->input[1], conv, output, dy, w,
+                    dx);
 }
 
-static xlr_error *backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy, void *x, void *dw)
+static xlr_error *backward_weights(void *handle, const xlr_conv2d *conv, const uint32_t output[2], void *dy,
+                                   void *x, void *dw)
 {
-    return convolve(handle, "conv_backward_weights", conv->out_channels * conv->in_channels * conv->filter[0] * conv->filter[1], conv, output, dy, x, dw);
+    return convolve(handle, "conv_backward_weights",
+                    conv->out_channels * conv->in_channels * conv->filter[0] * conv->filter[1], conv, output,
+                    dy, x, dw);
 }
 
 static xlr_error *dropout(void *handle, const xlr_dropout *shape, void *x, void *y)
 {
-    const struct opencl_transfer transfer = {shape->seed, shape->count, .threshold = xlri_dropout_threshold(shape->rate),
+    const struct opencl_transfer transfer = {shape->seed, shape->count,
+                                             .threshold = xlri_dropout_threshold(shape->rate),
                                              .scale = (float)(1 / (1 - shape->rate))};
     return OPENCL_RUN(handle, "transfer", shape->count, transfer, x, y, x);
 }
 
-static const xlr_blas_ops BLAS = {.size = sizeof BLAS, .create = create, .destroy = destroy, .gemm = gemm, .set_stream = set_stream, .types = 1U << XLR_F16};
-static const xlr_dnn_ops DNN = {.size = sizeof DNN, .create = create, .destroy = destroy, .conv2d = conv2d, .dropout = dropout,
-                                .set_stream = set_stream, .types = 1U << XLR_F16, .conv2d_backward_data = backward_data,
-                                .conv2d_backward_weights = backward_weights, .rnn = xlri_opencl_rnn, .rnn_backward = xlri_opencl_rnn_backward};
+static const xlr_blas_ops BLAS = {.size = sizeof BLAS,
+                                  .create = create,
+                                  .destroy = destroy,
+                                  .gemm = gemm,
+                                  .set_stream = set_stream,
+                                  .types = 1U << XLR_F16};
+static const xlr_dnn_ops DNN = {.size = sizeof DNN,
+                                .create = create,
+                                .destroy = destroy,
+                                .conv2d = conv2d,
+                                .dropout = dropout,
+                                .set_stream = set_stream,
+                                .types = 1U << XLR_F16,
+                                .conv2d_backward_data = backward_data,
+                                .conv2d_backward_weights = backward_weights,
+                                .rnn = xlri_opencl_rnn,
+                                .rnn_backward = xlri_opencl_rnn_backward};
 
-const xlr_plugin_desc xlri_opencl_blas_plugin = {sizeof(xlr_plugin_desc), XLR_PLUGIN_ABI, XLR_KIND_BLAS, "opencl-blas", "opencl", &BLAS};
-const xlr_plugin_desc xlri_opencl_dnn_plugin = {sizeof(xlr_plugin_desc), XLR_PLUGIN_ABI, XLR_KIND_DNN, "opencl-dnn", "opencl", &DNN};
+const xlr_plugin_desc xlri_opencl_blas_plugin = {sizeof(xlr_plugin_desc), XLR_PLUGIN_ABI, XLR_KIND_BLAS,
+                                                 "opencl-blas",           "opencl",       &BLAS};
+const xlr_plugin_desc xlri_opencl_dnn_plugin = {
+    sizeof(xlr_plugin_desc), XLR_PLUGIN_ABI, XLR_KIND_DNN, "opencl-dnn", "opencl", &DNN};

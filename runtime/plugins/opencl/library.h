@@ -30,14 +30,14 @@ struct opencl_cell {
 };
 
 /* Runs at least `items` of a kernel, whose arguments are a struct and then memory up to a NULL. */
-xlr_error *xlri_opencl_run(const struct opencl_library *library, const char *kernel, size_t items, const void *shape,
-                           size_t bytes, void *const *memory);
+xlr_error *xlri_opencl_run(const struct opencl_library *library, const char *kernel, size_t items,
+                           const void *shape, size_t bytes, void *const *memory);
 #define OPENCL_RUN(library, kernel, items, shape, ...) \
     xlri_opencl_run(library, kernel, items, &(shape), sizeof(shape), (void *[]){__VA_ARGS__, NULL})
 
 /* The shape's transpositions count for nothing: the strides say it all. */
-xlr_error *xlri_opencl_multiply(const struct opencl_library *library, const xlr_gemm *shape, struct opencl_matrix a,
-                                struct opencl_matrix b, struct opencl_matrix c);
+xlr_error *xlri_opencl_multiply(const struct opencl_library *library, const xlr_gemm *shape,
+                                struct opencl_matrix a, struct opencl_matrix b, struct opencl_matrix c);
 
 xlr_error *xlri_opencl_rnn(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS]);
 xlr_error *xlri_opencl_rnn_backward(void *handle, const xlr_rnn *rnn, void *const values[XLR_RNN_TENSORS],

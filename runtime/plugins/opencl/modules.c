@@ -21,7 +21,8 @@ static xlr_error *build_failure(const struct opencl_device *device, cl_program p
 }
 
 /* Takes the program over. */
-static xlr_error *build(const struct opencl_device *device, cl_program program, const char *options, void **module)
+static xlr_error *build(const struct opencl_device *device, cl_program program, const char *options,
+                        void **module)
 {
     const cl_int status = XLR_CALL(device->api, clBuildProgram, program, 1, &device->id, options, NULL, NULL);
     struct module *made = status == CL_SUCCESS ? calloc(1, sizeof *made) : NULL;
@@ -47,12 +48,14 @@ xlr_error *xlri_opencl_compile(void *device, const char *source, const char *con
     if (!all)
         return xlri_no_memory();
     cl_int status = CL_SUCCESS;
-    cl_program program = XLR_CALL(own->api, clCreateProgramWithSource, own->context, 1, &source, NULL, &status);
+    cl_program program =
+        XLR_CALL(own->api, clCreateProgramWithSource, own->context, 1, &source, NULL, &status);
     XLR_TRY(xlri_opencl_check(own->api, "clCreateProgramWithSource", status));
     return build(own, program, all, module);
 }
 
-xlr_error *xlri_opencl_load_module(void *device, const xlr_program *program, void **module, const char **target)
+xlr_error *xlri_opencl_load_module(void *device, const xlr_program *program, void **module,
+                                   const char **target)
 {
     *target = NULL;
     if (!program->source)
@@ -60,13 +63,15 @@ xlr_error *xlri_opencl_load_module(void *device, const xlr_program *program, voi
     return xlri_opencl_compile(device, program->source, (const char *[]){"-cl-std=CL1.2", NULL}, module);
 }
 
-xlr_error *xlri_opencl_load_image(void *device, const void *data, size_t bytes, void **module, const char **target)
+xlr_error *xlri_opencl_load_image(void *device, const void *data, size_t bytes, void **module,
+                                  const char **target)
 {
     const struct opencl_device *own = device;
     const unsigned char *binary = data;
     cl_int status = CL_SUCCESS;
     *target = NULL;
-    cl_program program = XLR_CALL(own->api, clCreateProgramWithBinary, own->context, 1, &own->id, &bytes, &binary, NULL, &status);
+    cl_program program = XLR_CALL(own->api, clCreateProgramWithBinary, own->context, 1, &own->id, &bytes,
+                                  &binary, NULL, &status);
     if (status == CL_INVALID_BINARY)
         return xlri_fail(XLR_NO_CODE, status, "the image is no binary for %s", own->name);
     XLR_TRY(xlri_opencl_check(own->api, "clCreateProgramWithBinary", status));
@@ -83,7 +88,8 @@ void xlri_opencl_unload_module(void *device, void *module)
     free(own);
 }
 
-static xlr_error *find_kernel(const struct opencl *api, struct module *module, const char *name, cl_kernel *kernel)
+static xlr_error *find_kernel(const struct opencl *api, struct module *module, const char *name,
+                              cl_kernel *kernel)
 {
     cl_int status = CL_SUCCESS;
     *kernel = xlri_kernel_find(&module->kernels, name);
@@ -105,9 +111,11 @@ static xlr_error *enqueue(void *device, struct module *module, const xlr_launch 
     cl_kernel kernel = NULL;
     cl_uint parameters = 0;
     XLR_TRY(find_kernel(api, module, launch->kernel, &kernel));
-    XLR_TRY(OPENCL_CALL(api, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL));
+    XLR_TRY(
+        OPENCL_CALL(api, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL));
     if (parameters != launch->arg_count)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s takes %u arguments, not %zu", launch->kernel, parameters, launch->arg_count);
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "%s takes %u arguments, not %zu", launch->kernel,
+                         parameters, launch->arg_count);
     for (cl_uint i = 0; i < parameters; i++)
         XLR_TRY(OPENCL_CALL(api, clSetKernelArg, kernel, i, launch->args[i].bytes, launch->args[i].value));
     size_t global[3];
@@ -116,7 +124,8 @@ static xlr_error *enqueue(void *device, struct module *module, const xlr_launch 
         local[axis] = launch->group_size[axis];
         global[axis] = local[axis] * launch->groups[axis];
     }
-    return OPENCL_CALL(api, clEnqueueNDRangeKernel, queue_of(device, launch->stream), kernel, 3, NULL, global, local, 0, NULL, NULL);
+    return OPENCL_CALL(api, clEnqueueNDRangeKernel, queue_of(device, launch->stream), kernel, 3, NULL, global,
+                       local, 0, NULL, NULL);
 }
 
 xlr_error *xlri_opencl_launch(void *device, void *module, const xlr_launch *launch)

@@ -40,14 +40,18 @@ static const char *find_address(struct opencl_device *device)
         cl_uint type;
         cl_uchar unused[17], bus, device, function;
     } amd = {0};
-    if (XLR_CALL(device->api, clGetDeviceInfo, device->id, PCI_BUS_INFO_KHR, sizeof address, address, NULL) != CL_SUCCESS) {
-        if (XLR_CALL(device->api, clGetDeviceInfo, device->id, TOPOLOGY_AMD, sizeof amd, &amd, NULL) != CL_SUCCESS || amd.type != TOPOLOGY_IS_PCIE)
+    if (XLR_CALL(device->api, clGetDeviceInfo, device->id, PCI_BUS_INFO_KHR, sizeof address, address, NULL) !=
+        CL_SUCCESS) {
+        if (XLR_CALL(device->api, clGetDeviceInfo, device->id, TOPOLOGY_AMD, sizeof amd, &amd, NULL) !=
+                CL_SUCCESS ||
+            amd.type != TOPOLOGY_IS_PCIE)
             return NULL;
         address[1] = amd.bus;
         address[2] = amd.device;
         address[3] = amd.function;
     }
-    snprintf(device->pci, sizeof device->pci, "%04x:%02x:%02x.%x", address[0], address[1] & 0xff, address[2] & 0x1f, address[3] & 7);
+    snprintf(device->pci, sizeof device->pci, "%04x:%02x:%02x.%x", address[0], address[1] & 0xff,
+             address[2] & 0x1f, address[3] & 7);
     return device->pci;
 }
 
@@ -102,7 +106,10 @@ static xlr_error *open_device(void *state, size_t ordinal, void **handle, xlr_de
 }
 
 #define ENTRY(name) .name = xlri_opencl_##name,
-static const xlr_platform_ops OPS = {.size = sizeof OPS, .device_count = device_count, .open = open_device, .close = close_device,
+static const xlr_platform_ops OPS = {.size = sizeof OPS,
+                                     .device_count = device_count,
+                                     .open = open_device,
+                                     .close = close_device,
                                      OPENCL_OPERATIONS(ENTRY)};
 
 const xlr_plugin_desc xlri_opencl_plugin = {

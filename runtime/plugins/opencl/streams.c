@@ -13,7 +13,8 @@ xlr_error *xlri_opencl_create_stream(void *device, void **stream)
     if (!made)
         return xlri_no_memory();
     cl_int status = CL_SUCCESS;
-    made->queue = XLR_CALL(own->api, clCreateCommandQueue, own->context, own->id, CL_QUEUE_PROFILING_ENABLE, &status);
+    made->queue =
+        XLR_CALL(own->api, clCreateCommandQueue, own->context, own->id, CL_QUEUE_PROFILING_ENABLE, &status);
     if (status != CL_SUCCESS) {
         free(made);
         return xlri_opencl_check(own->api, "clCreateCommandQueue", status);
@@ -86,7 +87,8 @@ void xlri_opencl_destroy_event(void *device, void *event)
 xlr_error *xlri_opencl_record_event(void *device, void *event, void *stream)
 {
     cl_event marker = NULL;
-    XLR_TRY(OPENCL_CALL(api_of(device), clEnqueueMarkerWithWaitList, queue_of(device, stream), 0, NULL, &marker));
+    XLR_TRY(
+        OPENCL_CALL(api_of(device), clEnqueueMarkerWithWaitList, queue_of(device, stream), 0, NULL, &marker));
     replace_marker(device, event, marker);
     return OPENCL_CALL(api_of(device), clFlush, queue_of(device, stream));
 }
@@ -116,7 +118,8 @@ static void let_go(struct held *held)
 xlr_error *xlri_opencl_queue_wait(void *device, void *stream, void *event)
 {
     HELD held = hold(device, event);
-    return OPENCL_CALL(held.api, clEnqueueBarrierWithWaitList, queue_of(device, stream), 1, &held.marker, NULL);
+    return OPENCL_CALL(held.api, clEnqueueBarrierWithWaitList, queue_of(device, stream), 1, &held.marker,
+                       NULL);
 }
 
 xlr_error *xlri_opencl_synchronize_event(void *device, void *event)
@@ -129,7 +132,8 @@ xlr_error *xlri_opencl_query_event(void *device, void *event, bool *done)
 {
     HELD held = hold(device, event);
     cl_int state = CL_QUEUED;
-    XLR_TRY(OPENCL_CALL(held.api, clGetEventInfo, held.marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    XLR_TRY(OPENCL_CALL(held.api, clGetEventInfo, held.marker, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                        sizeof state, &state, NULL));
     *done = state == CL_COMPLETE;
     return xlri_opencl_check(held.api, "the work before an event", state < 0 ? state : CL_SUCCESS);
 }
@@ -137,7 +141,8 @@ xlr_error *xlri_opencl_query_event(void *device, void *event, bool *done)
 static xlr_error *time_of(void *device, void *event, cl_ulong *nanoseconds)
 {
     HELD held = hold(device, event);
-    return OPENCL_CALL(held.api, clGetEventProfilingInfo, held.marker, CL_PROFILING_COMMAND_END, sizeof *nanoseconds, nanoseconds, NULL);
+    return OPENCL_CALL(held.api, clGetEventProfilingInfo, held.marker, CL_PROFILING_COMMAND_END,
+                       sizeof *nanoseconds, nanoseconds, NULL);
 }
 
 xlr_error *xlri_opencl_elapsed(void *device, void *start, void *end, double *seconds)

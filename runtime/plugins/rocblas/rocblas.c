@@ -87,10 +87,12 @@ static xlr_error *gemm(void *handle, const xlr_gemm *shape, void *a, void *b, vo
     const int ldb = shape->transpose_b ? k : n;
     const int lda = shape->transpose_a ? m : k;
     if (shape->type == XLR_F32)
-        return ROCBLAS_CALL(blas->api, rocblas_sgemm, blas->handle, first, second, n, m, k, &alpha, b, ldb, a, lda, &beta, c, n);
+        return ROCBLAS_CALL(blas->api, rocblas_sgemm, blas->handle, first, second, n, m, k, &alpha, b, ldb, a,
+                            lda, &beta, c, n);
     XLR_NEED(blas->api, rocblas_gemm_ex);
-    return ROCBLAS_CALL(blas->api, rocblas_gemm_ex, blas->handle, first, second, n, m, k, &alpha, b, ROCBLAS_HALF, ldb, a,
-                        ROCBLAS_HALF, lda, &beta, c, ROCBLAS_HALF, n, c, ROCBLAS_HALF, n, ROCBLAS_FLOAT, 0, 0, 0);
+    return ROCBLAS_CALL(blas->api, rocblas_gemm_ex, blas->handle, first, second, n, m, k, &alpha, b,
+                        ROCBLAS_HALF, ldb, a, ROCBLAS_HALF, lda, &beta, c, ROCBLAS_HALF, n, c, ROCBLAS_HALF,
+                        n, ROCBLAS_FLOAT, 0, 0, 0);
 }
 
 static xlr_error *set_stream(void *handle, void *stream)
@@ -100,8 +102,12 @@ static xlr_error *set_stream(void *handle, void *stream)
     return ROCBLAS_CALL(blas->api, rocblas_set_stream, blas->handle, stream);
 }
 
-static const xlr_blas_ops OPS = {.size = sizeof OPS, .create = create, .destroy = destroy, .gemm = gemm,
-                                 .set_stream = set_stream, .types = 1U << XLR_F16};
+static const xlr_blas_ops OPS = {.size = sizeof OPS,
+                                 .create = create,
+                                 .destroy = destroy,
+                                 .gemm = gemm,
+                                 .set_stream = set_stream,
+                                 .types = 1U << XLR_F16};
 
 const xlr_plugin_desc xlri_rocblas_plugin = {
     .size = sizeof(xlr_plugin_desc),

@@ -25,10 +25,10 @@ struct rocblas {
     int (*rocblas_sgemm)(void *handle, int operation_a, int operation_b, int m, int n, int k,
                          const float *alpha, const float *a, int lda, const float *b, int ldb,
                          const float *beta, float *c, int ldc);
-    int (*rocblas_gemm_ex)(void *handle, int operation_a, int operation_b, int m, int n, int k, const void *alpha,
-                           const void *a, int a_type, int lda, const void *b, int b_type, int ldb, const void *beta,
-                           const void *c, int c_type, int ldc, void *d, int d_type, int ldd, int sum_type, int algorithm,
-                           int32_t solution, uint32_t flags);
+    int (*rocblas_gemm_ex)(void *handle, int operation_a, int operation_b, int m, int n, int k,
+                           const void *alpha, const void *a, int a_type, int lda, const void *b, int b_type,
+                           int ldb, const void *beta, const void *c, int c_type, int ldc, void *d, int d_type,
+                           int ldd, int sum_type, int algorithm, int32_t solution, uint32_t flags);
     int (*rocblas_set_stream)(void *handle, void *stream);
 };
 

@@ -24,9 +24,9 @@ static inline xlr_error *xlri_rocm_activate(void *device)
 }
 
 /* Makes the device current, then makes a call, which may be an optional one. */
-#define ON_DEVICE(device, function, ...)                                             \
-    ({                                                                               \
-        xlr_error *inactive_ = xlri_rocm_activate(device);                           \
+#define ON_DEVICE(device, function, ...)                                                    \
+    ({                                                                                      \
+        xlr_error *inactive_ = xlri_rocm_activate(device);                                  \
         inactive_ ? inactive_ : HIP_CALL_IF_PRESENT(hip_of(device), function, __VA_ARGS__); \
     })
 
@@ -40,7 +40,7 @@ static inline xlr_error *xlri_rocm_activate(void *device)
 ROCM_OPERATIONS(ROCM_OPERATION)
 
 /* Compiles for the device. Free the code with free(). */
-xlr_error *xlri_hiprtc_compile(const struct rocm_device *device, const char *source, const char *const *options,
-                               void **code, size_t *bytes);
+xlr_error *xlri_hiprtc_compile(const struct rocm_device *device, const char *source,
+                               const char *const *options, void **code, size_t *bytes);
 
 #endif

@@ -7,7 +7,8 @@
 
 #define NEEDED(function) XLR_SYMBOL(struct hip, function),
 #define OPTIONAL(function) XLR_OPTIONAL_SYMBOL(struct hip, function),
-static const struct xlri_symbol SYMBOLS[] = {HIP_FUNCTIONS(NEEDED, OPTIONAL)OPTIONAL(hipGetDeviceProperties) OPTIONAL(hipGetDevicePropertiesR0600){0}};
+static const struct xlri_symbol SYMBOLS[] = {HIP_FUNCTIONS(NEEDED, OPTIONAL) OPTIONAL(hipGetDeviceProperties)
+                                                 OPTIONAL(hipGetDevicePropertiesR0600){0}};
 
 static const struct hip_layout LAYOUT_R0000 = HIP_LAYOUT_R0000;
 static const struct hip_layout LAYOUT_R0600 = HIP_LAYOUT_R0600;

@@ -68,7 +68,8 @@ struct hip {
     int (*hipStreamSynchronize)(void *stream);
     int (*hipStreamWaitEvent)(void *stream, void *event, unsigned flags);
     int (*hipMemcpyAsync)(void *to, const void *from, size_t bytes, int direction, void *stream);
-    int (*hipMemcpyPeerAsync)(void *to, int to_device, const void *from, int from_device, size_t bytes, void *stream);
+    int (*hipMemcpyPeerAsync)(void *to, int to_device, const void *from, int from_device, size_t bytes,
+                              void *stream);
     int (*hipMemsetAsync)(void *to, int byte, size_t bytes, void *stream);
     int (*hipEventCreate)(void **event);
     int (*hipEventDestroy)(void *event);

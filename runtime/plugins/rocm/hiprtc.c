@@ -20,7 +20,8 @@ static xlr_error *open_hiprtc(const xlr_host *host, void **api)
     xlr_error *absent = xlr_rocm_locate(host->rocm_path, "libhiprtc.so", &path);
     if (absent)
         xlr_error_free(xlri_hip_locate(host, &path));
-    xlr_error *error = path ? xlri_vendor_open(host, path, SYMBOLS, sizeof(struct hiprtc), api) : xlri_no_memory();
+    xlr_error *error =
+        path ? xlri_vendor_open(host, path, SYMBOLS, sizeof(struct hiprtc), api) : xlri_no_memory();
     xlr_error_free(error && absent ? error : absent);
     return error && absent ? absent : error;
 }
@@ -36,8 +37,8 @@ static xlr_error *failure_with_log(const struct hiprtc *api, void *program, int 
     return xlri_fail(XLR_VENDOR_ERROR, status, "hiprtcCompileProgram returned %d: %s", status, log);
 }
 
-static xlr_error *compile(const struct hiprtc *api, void *program, const char *target, const char *const *options,
-                          void **code, size_t *bytes)
+static xlr_error *compile(const struct hiprtc *api, void *program, const char *target,
+                          const char *const *options, void **code, size_t *bytes)
 {
     size_t count = 0;
     while (options[count])
@@ -56,8 +57,8 @@ static xlr_error *compile(const struct hiprtc *api, void *program, const char *t
     return *code ? HIPRTC_CALL(api, hiprtcGetCode, program, *code) : xlri_no_memory();
 }
 
-xlr_error *xlri_hiprtc_compile(const struct rocm_device *device, const char *source, const char *const *options,
-                               void **code, size_t *bytes)
+xlr_error *xlri_hiprtc_compile(const struct rocm_device *device, const char *source,
+                               const char *const *options, void **code, size_t *bytes)
 {
     XLR_AUTO_FREE void *opened = NULL;
     XLR_TRY(open_hiprtc(device->hip->vendor.host, &opened));

@@ -1,5 +1,7 @@
 #include "plugins/rocm/image.h"
 
+#include "core/util.h"
+
 #include <dlfcn.h>
 #include <elf.h>
 #include <string.h>
@@ -39,8 +41,8 @@ static bool is_whole(const char *code, size_t size, const Elf64_Ehdr *header)
     return true;
 }
 
-/* From version 4 on, a code object names its target in its MessagePack note: after the key comes a short string,
- * or one with a byte for its length. */
+/* From version 4 on, a code object names its target in its MessagePack note: after the key comes a short
+ * string, or one with a byte for its length. */
 static char *target_of(const char *code, size_t size)
 {
     static const char key[] = "amdhsa.target";
@@ -60,7 +62,8 @@ static xlr_error *add_object(struct xlri_image *image, const char *code, size_t 
     Elf64_Ehdr header = {0};
     memcpy(&header, code, size < sizeof header ? size : sizeof header);
     if (!begins(code, size, ELFMAG) || header.e_machine != EM_AMDGPU)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0, "the image is neither a code object for an AMD GPU nor a bundle of them");
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0,
+                         "the image is neither a code object for an AMD GPU nor a bundle of them");
     if (size < sizeof header || !is_whole(code, size, &header))
         return BROKEN("a part of a code object lies beyond its end");
     xlr_code_object *more = realloc(image->objects, (image->count + 1) * sizeof *more);
@@ -69,7 +72,8 @@ static xlr_error *add_object(struct xlri_image *image, const char *code, size_t 
     image->objects = more;
     more[image->count] = (xlr_code_object){target_of(code, size), code, size};
     if (!more[image->count].target)
-        return xlri_fail(XLR_INCOMPATIBLE, 0, "a code object does not name its target: it must be of version 4 or later");
+        return xlri_fail(XLR_INCOMPATIBLE, 0,
+                         "a code object does not name its target: it must be of version 4 or later");
     image->count++;
     return NULL;
 }
@@ -84,7 +88,8 @@ static xlr_error *add_bundle(struct xlri_image *image, size_t size)
     const char *bundle = image->bytes;
     size_t at = ENTRIES_AT;
     for (uint64_t left = size < at ? 1 : number_at(bundle + strlen(BUNDLE), 8); left > 0; left--) {
-        if (!lies_within(at, ENTRY_BYTES, size) || !lies_within(at + ENTRY_BYTES, number_at(bundle + at + 16, 8), size))
+        if (!lies_within(at, ENTRY_BYTES, size) ||
+            !lies_within(at + ENTRY_BYTES, number_at(bundle + at + 16, 8), size))
             return BROKEN("the bundle's table is cut short");
         const uint64_t offset = number_at(bundle + at, 8);
         const uint64_t bytes = number_at(bundle + at + 8, 8);
@@ -105,11 +110,13 @@ static xlr_error *inflate(bool zstd, const char *from, size_t bytes, char *to, s
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     size_t (*with_zstd)(void *, size_t, const void *, size_t) = NULL;
     int (*with_zlib)(void *, size_t *, const void *, size_t) = NULL;
-    *(zstd ? (void **)&with_zstd : (void **)&with_zlib) = library ? dlsym(library, zstd ? "ZSTD_decompress" : "uncompress") : NULL;
+    *(zstd ? (void **)&with_zstd : (void **)&with_zlib) =
+        library ? dlsym(library, zstd ? "ZSTD_decompress" : "uncompress") : NULL;
     if (!with_zstd && !with_zlib)
         return xlri_fail(XLR_NOT_FOUND, 0, "a compressed bundle needs %s", name);
     size_t got = size;
-    const bool whole = with_zstd ? with_zstd(to, size, from, bytes) == size : with_zlib(to, &got, from, bytes) == 0 && got == size;
+    const bool whole = with_zstd ? with_zstd(to, size, from, bytes) == size
+                                 : with_zlib(to, &got, from, bytes) == 0 && got == size;
     dlclose(library);
     return whole ? NULL : BROKEN("it cannot be inflated");
 }
@@ -129,8 +136,9 @@ static xlr_error *unpack(const char *data, size_t *size, struct xlri_image *imag
         return BROKEN("its sizes do not fit");
     image->bytes = malloc(inflated);
     *size = inflated;
-    return image->bytes ? inflate(number_at(data + 6, 2) == 1, data + header, total - header, image->bytes, inflated)
-                        : xlri_no_memory();
+    return image->bytes
+               ? inflate(number_at(data + 6, 2) == 1, data + header, total - header, image->bytes, inflated)
+               : xlri_no_memory();
 }
 
 xlr_error *xlri_image_read(const void *data, size_t size, struct xlri_image *image)
@@ -143,7 +151,8 @@ xlr_error *xlri_image_read(const void *data, size_t size, struct xlri_image *ima
             return xlri_no_memory();
         memcpy(image->bytes, data, size);
     }
-    return begins(image->bytes, size, BUNDLE) ? add_bundle(image, size) : add_object(image, image->bytes, size);
+    return begins(image->bytes, size, BUNDLE) ? add_bundle(image, size)
+                                              : add_object(image, image->bytes, size);
 }
 
 void xlri_image_free(struct xlri_image *image)

@@ -1,8 +1,9 @@
-/* A user's code object or offload bundle, taken apart. HIP is given no size, and would read past a broken one. */
+/* A user's code object or offload bundle, taken apart. HIP is given no size, and would read past a broken
+ * one. */
 #ifndef XLR_PLUGINS_ROCM_IMAGE_H
 #define XLR_PLUGINS_ROCM_IMAGE_H
 
-#include "core/util.h"
+#include <xlr/xlr.h>
 
 /* It owns all that its objects point to. */
 struct xlri_image {

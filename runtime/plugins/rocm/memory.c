@@ -42,12 +42,15 @@ xlr_error *xlri_rocm_read(void *device, void *from, size_t offset, void *to, siz
     return ON_DEVICE(device, hipMemcpy, to, (char *)from + offset, bytes, HIP_DEVICE_TO_HOST);
 }
 
-xlr_error *xlri_rocm_copy(void *device, void *to, size_t to_offset, void *from, size_t from_offset, size_t bytes)
+xlr_error *xlri_rocm_copy(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+                          size_t bytes)
 {
-    return ON_DEVICE(device, hipMemcpy, (char *)to + to_offset, (char *)from + from_offset, bytes, HIP_DEVICE_TO_DEVICE);
+    return ON_DEVICE(device, hipMemcpy, (char *)to + to_offset, (char *)from + from_offset, bytes,
+                     HIP_DEVICE_TO_DEVICE);
 }
 
-xlr_error *xlri_rocm_queue_write(void *device, void *stream, void *to, size_t offset, const void *from, size_t bytes)
+xlr_error *xlri_rocm_queue_write(void *device, void *stream, void *to, size_t offset, const void *from,
+                                 size_t bytes)
 {
     return ON_DEVICE(device, hipMemcpyAsync, (char *)to + offset, from, bytes, HIP_HOST_TO_DEVICE, stream);
 }
@@ -57,7 +60,8 @@ xlr_error *xlri_rocm_queue_read(void *device, void *stream, void *from, size_t o
     return ON_DEVICE(device, hipMemcpyAsync, to, (char *)from + offset, bytes, HIP_DEVICE_TO_HOST, stream);
 }
 
-xlr_error *xlri_rocm_queue_fill(void *device, void *stream, void *to, size_t offset, uint8_t byte, size_t bytes)
+xlr_error *xlri_rocm_queue_fill(void *device, void *stream, void *to, size_t offset, uint8_t byte,
+                                size_t bytes)
 {
     return ON_DEVICE(device, hipMemsetAsync, (char *)to + offset, byte, bytes, stream);
 }
@@ -70,8 +74,11 @@ static xlr_error *reach_peer(struct rocm_device *device, const struct rocm_devic
     if (device->ordinal == peer->ordinal)
         return NULL;
     XLR_TRY(ON_DEVICE(device, hipDeviceCanAccessPeer, &can, device->ordinal, peer->ordinal));
-    int status = can && hip->hipDeviceEnablePeerAccess ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0) : 0;
-    return xlri_hip_check(hip, "hipDeviceEnablePeerAccess", status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
+    int status = can && hip->hipDeviceEnablePeerAccess
+                     ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0)
+                     : 0;
+    return xlri_hip_check(hip, "hipDeviceEnablePeerAccess",
+                          status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
 }
 
 xlr_error *xlri_rocm_copy_peer(void *to_device, void *to, size_t to_offset, void *from_device, void *from,
@@ -81,13 +88,13 @@ xlr_error *xlri_rocm_copy_peer(void *to_device, void *to, size_t to_offset, void
     struct rocm_device *source = from_device;
     XLR_TRY(xlri_rocm_synchronize(to_device));
     XLR_TRY(reach_peer(source, target));
-    XLR_TRY(ON_DEVICE(source, hipMemcpyPeer, (char *)to + to_offset, target->ordinal, (char *)from + from_offset,
-                      source->ordinal, bytes));
+    XLR_TRY(ON_DEVICE(source, hipMemcpyPeer, (char *)to + to_offset, target->ordinal,
+                      (char *)from + from_offset, source->ordinal, bytes));
     return xlri_rocm_synchronize(from_device);
 }
 
-xlr_error *xlri_rocm_queue_copy(void *device, void *stream, void *to, size_t to_offset, void *from_device, void *from,
-                                size_t from_offset, size_t bytes)
+xlr_error *xlri_rocm_queue_copy(void *device, void *stream, void *to, size_t to_offset, void *from_device,
+                                void *from, size_t from_offset, size_t bytes)
 {
     struct rocm_device *target = device;
     const struct rocm_device *source = from_device;

@@ -23,12 +23,13 @@ static xlr_error *no_code(const xlr_program *program, const char *target, bool l
     XLR_AUTO_FREE char *held = NULL;
     for (size_t i = 0; list && i < program->object_count; i++)
         xlri_list_add(&held, program->objects[i].target);
-    return xlri_fail(XLR_NO_CODE, 0, "no kernel for this target: there is no code for %s or its family%s%s", target,
-                     held ? ", only for " : "", held ? held : "");
+    return xlri_fail(XLR_NO_CODE, 0, "no kernel for this target: there is no code for %s or its family%s%s",
+                     target, held ? ", only for " : "", held ? held : "");
 }
 
 /* The doctor's own program has forty targets, which nobody wants to read. */
-static xlr_error *load_best(struct rocm_device *device, const xlr_program *program, struct module *module, const char **chosen)
+static xlr_error *load_best(struct rocm_device *device, const xlr_program *program, struct module *module,
+                            const char **chosen)
 {
     enum {
         MOST_LISTED = 32
@@ -41,10 +42,12 @@ static xlr_error *load_best(struct rocm_device *device, const xlr_program *progr
     XLR_TRY(xlri_rocm_activate(device));
     *chosen = code->target;
     int status = XLR_CALL(device->hip, hipModuleLoadData, &module->handle, code->data);
-    if (generic && (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
-        return xlri_fail(XLR_NO_CODE, status,
-                         "no kernel for this target: there is no code for %s, and this HIP refuses %s code for it", target,
-                         code->target);
+    if (generic &&
+        (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
+        return xlri_fail(
+            XLR_NO_CODE, status,
+            "no kernel for this target: there is no code for %s, and this HIP refuses %s code for it", target,
+            code->target);
     return xlri_hip_check(device->hip, "hipModuleLoadData", status);
 }
 
@@ -63,7 +66,8 @@ xlr_error *xlri_rocm_load_module(void *device, const xlr_program *program, void 
     return made ? deliver(made, load_best(device, program, made, target), module) : xlri_no_memory();
 }
 
-xlr_error *xlri_rocm_load_image(void *device, const void *data, size_t bytes, void **module, const char **target)
+xlr_error *xlri_rocm_load_image(void *device, const void *data, size_t bytes, void **module,
+                                const char **target)
 {
     struct module *made = calloc(1, sizeof *made);
     if (!made)
@@ -109,6 +113,6 @@ xlr_error *xlri_rocm_launch(void *device, void *module, const xlr_launch *launch
     args[launch->arg_count] = NULL;
     const uint32_t *groups = launch->groups;
     const uint32_t *size = launch->group_size;
-    return HIP_CALL(hip, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2], size[0], size[1], size[2],
-                    (unsigned)launch->shared_bytes, launch->stream, args, NULL);
+    return HIP_CALL(hip, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2], size[0], size[1],
+                    size[2], (unsigned)launch->shared_bytes, launch->stream, args, NULL);
 }

@@ -1,0 +1,73 @@
+#include "doctor/probe/speed.h"
+
+#include "doctor/base/clock.h"
+#include "doctor/base/glob.h"
+#include "kernels/measures.h"
+
+#include <stdlib.h>
+
+struct texts speed_task_names(void)
+{
+    struct texts names = {0};
+    for (const struct measure *measure = MEASURES; measure->id; measure++)
+        texts_add(&names, measure->id);
+    for (const struct operation *operation = SMALL_OPERATIONS; operation->name; operation++) {
+        texts_add(&names, format("%s/f32", operation->name));
+        texts_add(&names, format("%s/f16", operation->name));
+    }
+    return names;
+}
+
+static const char *sensor(const struct request *request, const struct card *card, const char *name)
+{
+    return text_or(sys_read_sensor(request->sys, format("%s/%s", card->folder, name), now() + 1), "");
+}
+
+static void read_conditions(const struct request *request, const struct card *card, struct speed *speed)
+{
+    const struct texts monitors = sys_list(request->sys, format("%s/hwmon", card->folder));
+    text_number(sensor(request, card, "gpu_busy_percent"), 10, &speed->busy_percent);
+    speed->performance_level = sensor(request, card, "power_dpm_force_performance_level");
+    speed->most_link_transfers = strtod(sensor(request, card, "max_link_speed"), NULL);
+    EACH (monitor, monitors) {
+        text_number(sensor(request, card, format("hwmon/%s/power1_cap", *monitor)), 10, &speed->power_cap);
+        text_number(sensor(request, card, format("hwmon/%s/power1_cap_default", *monitor)), 10,
+                    &speed->usual_power_cap);
+    }
+    /* The fastest of the link's power states, each such as "1: 16.0GT/s, x8 *", is what the slot allows. */
+    const struct texts words = text_words(sensor(request, card, "pp_dpm_pcie"));
+    EACH (word, words)
+        if (text_has(*word, "GT/s") && strtod(*word, NULL) > speed->link_transfers)
+            speed->link_transfers = strtod(*word, NULL);
+}
+
+/* A crash costs only its own task: the rest get a new child. */
+static void run_tasks(const struct request *request, struct texts names, bool small, struct speed *speed)
+{
+    while (names.count) {
+        struct orders orders = {0};
+        struct order *order =
+            order_rocm_job(&orders, request->facts, "bench",
+                           json_line(json_pack("{ss sb so}", "device", speed->device, "small", small, "tasks",
+                                               json_texts(names))));
+        order->patience = LIBRARY_PATIENCE;
+        jobs_run(orders, request->deadline);
+        do {
+            struct task *task = APPEND(speed->tasks);
+            *task = *job_task(order->job, names.items[0]);
+            task->name = *names.items++;
+        } while (--names.count && job_task(order->job, names.items[0])->outcome != TASK_NOT_REACHED);
+    }
+}
+
+void probe_speed(const struct request *request, struct texts names, bool small, struct speed *speed)
+{
+    const struct gpu *gpu = speed->gpu;
+    const char *prefix = request->facts->rocm.prefix;
+    if (gpu && gpu->card)
+        read_conditions(request, gpu->card, speed);
+    /* MIOpen has such files only for Instinct GPUs. */
+    speed->lacks_conv_tuning = gpu && prefix && text_starts(gpu->gfx, "gfx9") &&
+                               !glob_first(prefix, format("share/miopen/db/%s*", gpu->gfx));
+    run_tasks(request, names, small, speed);
+}

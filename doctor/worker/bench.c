@@ -1,0 +1,52 @@
+/* Measures one device, and tries each operation on it. */
+#include "doctor/worker/verbs.h"
+#include "kernels/measures.h"
+
+static void run_measure(struct trial *trial, const struct measure *measure, bool small, json_t *data)
+{
+    struct timing timing = {small ? 3 : MOST_ROUNDS, small ? 0 : 0.05};
+    if (measure->needs_module)
+        TRIAL_DO(trial, xlr_module_load(trial->device, &SMOKE_PROGRAM, &trial->module));
+    json_object_set_new(data, "work", json_real(measure->run(trial, small, &timing)));
+    json_t *rounds = json_array();
+    for (size_t i = 0; i < timing.rounds; i++)
+        json_array_append_new(rounds, json_real(timing.seconds[i]));
+    json_object_set_new(data, "rounds", rounds);
+}
+
+static void run_task(struct trial *trial, const char *name, bool small, json_t *data)
+{
+    for (const struct measure *measure = MEASURES; measure->id; measure++)
+        if (text_is(name, measure->id))
+            run_measure(trial, measure, small, data);
+    for (const struct operation *each = SMALL_OPERATIONS; each->name; each++) {
+        struct operation operation = *each;
+        operation.type = text_has(name, "/f16") ? XLR_F16 : XLR_F32;
+        if (text_starts(name, format("%s/", each->name)))
+            trial_operation(trial, &operation, NULL);
+    }
+}
+
+void work_bench(const struct work *work)
+{
+    const json_t *subject = json_loads(work->subject, 0, NULL);
+    const struct texts names = json_get_texts(subject, "tasks");
+    struct work own = *work;
+    xlr_device *device = NULL;
+    EACH (name, names) {
+        send_begin(*name);
+        xlr_error *error = device ? NULL : open_named_device(&own, json_get_text(subject, "device"), &device);
+        const uint32_t seed = fresh_seed();
+        struct trial trial = {own.registry, device, .random = seed, .error = error};
+        struct tally tally;
+        json_t *data =
+            json_pack("{so}", "name", json_text(device ? xlr_device_get_info(device)->name : NULL));
+        /* Announcing each call would take longer than a launch. */
+        send_steps(false);
+        run_task(&trial, *name, json_is_true(json_object_get(subject, "small")), data);
+        send_steps(true);
+        error = trial_finish(&trial, &tally);
+        json_object_update_new(data, tally_json(&tally, seed));
+        send_result(error, data);
+    }
+}
