@@ -35,7 +35,7 @@ ARG FLAVOUR=default
 ARG GFX=
 RUN --mount=type=bind,source=docker,target=/run/docker /run/docker/inside/install-rocm.sh
 COPY --from=checked /src/build/dist/tree/usr/local /usr/local
-COPY docker/inside/entrypoint.sh /usr/local/libexec/xlr-entrypoint
+COPY --chmod=755 docker/inside/entrypoint.sh /usr/local/libexec/xlr-entrypoint
 ARG JAX=
 ARG VARIABLE=MIOPEN_DEBUG_GCN_ASM_KERNELS
 ARG VALUE=0

@@ -65,6 +65,13 @@ group_no_gpu() {
     need groff-base have groff
     need zsh have zsh
     need fish have fish
+    need python3-yaml have_module yaml
+    need python3-markdown-it have_module markdown_it
+    need python3-prometheus-client have_module prometheus_client
+    need openssl have openssl
+    need libcurl4 have_library libcurl.so.4
+    need slurm-wlm test -x /usr/sbin/slurmctld
+    need munge test -x /usr/sbin/munged
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
 

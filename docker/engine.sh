@@ -4,7 +4,7 @@
 set -euo pipefail
 
 if [ "${ENGINE:-docker}" = docker ] && docker info >/dev/null 2>&1; then
-    exec docker "$@"
+    DOCKER_BUILDKIT=1 exec docker "$@"
 elif [ "${ENGINE:-podman}" != podman ] || ! command -v podman >/dev/null; then
     echo "No container engine works here${ENGINE:+ as ENGINE=$ENGINE}: start docker, or install podman" >&2
     exit 1

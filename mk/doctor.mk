@@ -19,7 +19,8 @@ $(DOCTOR): $(DOCTOR_OBJECTS) $(KERNEL_OBJECTS) $(LIBXLR)
 	$(Q)$(LINK) $^ $(DOCTOR_LIBS) -o $@
 	@echo 'built $@'
 
-$(BUILD)/obj/doctor/data/products.o: doctor/data/support.json
+$(BUILD)/obj/doctor/data/tables.o: doctor/data/support.json
+$(BUILD)/obj/doctor/data/patterns.o: doctor/data/patterns.json
 $(BUILD)/obj/doctor/worker/python.o: doctor/worker/frameworks.py
 
 .PHONY: docs

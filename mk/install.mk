@@ -6,7 +6,7 @@ DESCRIBE := $(BUILD)/describe
 DIST := $(BUILD)/dist
 FILL_IN = sed 's|@VERSION@|$(VERSION)|; s|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|'
 # $(call put,COMMAND,PATH) installs what the command prints.
-put = mkdir -p "$(DESTDIR)$(dir $(2))" && $(1) >"$(DESTDIR)$(2)" && chmod 644 "$(DESTDIR)$(2)"
+put = install -d "$(DESTDIR)$(dir $(2))" && $(1) >"$(DESTDIR)$(2)" && chmod 644 "$(DESTDIR)$(2)"
 
 .PHONY: install dist dist-tree wheel deb
 

@@ -7,7 +7,7 @@ FAKE := $(BUILD)/tests/libfake.so
 RECORDING ?= ../shared/machines/mi210-x8.tar.gz
 
 C_FILES = $(shell find runtime kernels doctor examples packaging tests -name '*.[ch]' -o -name '*.cl' -o -name '*.cpp')
-SHELL_FILES = .ci/run $(shell find ci docker examples kernels packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
+SHELL_FILES = .ci/run ci/nhc/rocm_doctor.nhc $(shell find ci docker examples kernels packaging tests -name '*.sh' -o -name '*.bash' -o -name '*.bats')
 PYTHON_FILES = $(shell find doctor tests -name '*.py')
 LINTERS := .cache/linters/bin
 

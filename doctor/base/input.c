@@ -6,33 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* With room for a NUL after it. */
-static char *read_all(int fd, size_t *size)
-{
-    char *bytes = NULL;
-    for (size_t room = 0;;) {
-        if (*size > (size_t)MOST_INPUT_MIB << 20) {
-            errno = EFBIG;
-            break;
-        }
-        if (*size + 1 >= room) {
-            room = room ? room + (room / 2) : 1 << 16;
-            char *larger = realloc(bytes, room);
-            if (!larger)
-                break;
-            bytes = larger;
-        }
-        const ssize_t got = read(fd, bytes + *size, room - *size - 1);
-        if (got == 0)
-            return bytes;
-        if (got < 0 && errno != EINTR)
-            break;
-        *size += got > 0 ? (size_t)got : 0;
-    }
-    free(bytes);
-    return NULL;
-}
-
 /* 0 for UTF-16 with its low bytes first, 1 with its high bytes first, and -1 for anything else. Without a
  * mark, it shows by a NUL in every second byte. */
 static int utf16_order(const unsigned char *bytes, size_t size)
@@ -62,58 +35,114 @@ static size_t put_utf8(char *to, uint32_t code)
     return more + 1;
 }
 
-/* Not by iconv, whose converters are files that small images leave out. */
-static char *from_utf16(const unsigned char *bytes, size_t *size, int order)
+/* Not by iconv, whose converters are files that small images leave out. Gives the length of the text. */
+static size_t from_utf16(struct input *input, char *text)
 {
-    const size_t units = *size / 2;
-    char *text = malloc((units * 3) + 1);
-    *size = 0;
-#define UNIT(i) (((uint32_t)bytes[(2 * (i)) + !order] << 8) | bytes[(2 * (i)) + (size_t)order])
-    for (size_t i = 0; text && i < units; i++) {
+    const unsigned char *bytes = input->raw;
+    const size_t units = input->waiting / 2;
+    size_t length = 0;
+    size_t i = 0;
+#define UNIT(i) (((uint32_t)bytes[(2 * (i)) + !input->order] << 8) | bytes[(2 * (i)) + (size_t)input->order])
+    for (; i < units; i++) {
         uint32_t code = UNIT(i);
-        if (code >> 10 == 0x36 && i + 1 < units && UNIT(i + 1) >> 10 == 0x37) {
+        if (code >> 10 == 0x36 && i + 1 == units)
+            break;
+        if (code >> 10 == 0x36 && UNIT(i + 1) >> 10 == 0x37) {
             i++;
             code = 0x10000 + ((code & 0x3ff) << 10) + (UNIT(i) & 0x3ff);
         }
-        *size += put_utf8(text + *size, code);
+        length += code == 0xfeff ? 0 : put_utf8(text + length, code);
     }
-    return text;
+    input->waiting -= 2 * i;
+    memmove(input->raw, bytes + (2 * i), input->waiting);
+    return length;
 }
 
-char *input_read(const char *path, const char **problem)
+/* Fills the raw bytes up. Gives whether there were any more. */
+static bool fill(struct input *input)
 {
-    static const char mark[] = "\xef\xbb\xbf";
-    const int fd = text_is(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    size_t size = 0;
-    char *text = fd < 0 ? NULL : read_all(fd, &size);
-    const int order = text ? utf16_order((unsigned char *)text, size) : -1;
-    if (order >= 0) {
-        char *wide = text;
-        text = from_utf16((unsigned char *)wide, &size, order);
-        free(wide);
+    const size_t before = input->waiting;
+    while (!input->ended && input->waiting < sizeof input->raw) {
+        const ssize_t got = read(input->fd, input->raw + input->waiting, sizeof input->raw - input->waiting);
+        input->waiting += got > 0 ? (size_t)got : 0;
+        input->ended = got == 0 || (got < 0 && errno != EINTR);
+        if (got < 0 && input->ended)
+            input->problem = strerror(errno);
     }
-    if (!text)
-        *problem = errno == EFBIG ? format("it is larger than %d MiB", MOST_INPUT_MIB) : strerror(errno);
-    if (fd >= 0)
-        close(fd);
-    size_t kept = 0;
-    for (size_t i = 0; text && i < size; i++)
-        if (size - i >= strlen(mark) && text[i] == *mark && memcmp(text + i, mark, strlen(mark)) == 0)
-            i += strlen(mark) - 1;
-        else if (text[i])
-            text[kept++] = text[i];
-    if (text)
-        text[kept] = '\0';
-    return text;
+    return input->waiting > before;
+}
+
+void input_open(struct input *input, const char *path)
+{
+    input->fd = text_is(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    input->problem = input->fd < 0 ? strerror(errno) : NULL;
+    input->ended = input->fd < 0;
+    input->waiting = 0;
+    fill(input);
+    input->order = utf16_order(input->raw, input->waiting);
+    if (input->waiting >= 2 && (memcmp(input->raw, "\x1f\x8b", 2) == 0 || memcmp(input->raw, "PK\3\4", 4) == 0)) {
+        input->problem = "it is compressed: unpack it first";
+        input->ended = true;
+        input->waiting = 0;
+    }
+    if (input->waiting >= 3 && memcmp(input->raw, "\xef\xbb\xbf", 3) == 0) {
+        input->waiting -= 3;
+        memmove(input->raw, input->raw + 3, input->waiting);
+    }
+}
+
+size_t input_next(struct input *input, char *text)
+{
+    size_t length = 0;
+    do {
+        fill(input);
+        if (input->order >= 0) {
+            length = from_utf16(input, text);
+        } else {
+            length = input->waiting;
+            memcpy(text, input->raw, length);
+            input->waiting = 0;
+        }
+    } while (!length && !input->ended);
+    return length;
+}
+
+void input_close(struct input *input)
+{
+    if (input->fd >= 0)
+        close(input->fd);
+}
+
+struct feeding {
+    struct input input;
+    char text[INPUT_BLOCK];
+    size_t at, length, total;
+};
+
+static size_t feed(void *buffer, size_t room, void *context)
+{
+    struct feeding *from = context;
+    if (from->at == from->length) {
+        from->length = input_next(&from->input, from->text);
+        from->at = 0;
+    }
+    const size_t count = from->length - from->at < room ? from->length - from->at : room;
+    memcpy(buffer, from->text + from->at, count);
+    from->at += count;
+    from->total += count;
+    if (from->total > (size_t)MOST_DOCUMENT_MIB << 20)
+        from->input.problem = format("it is larger than %d MiB", MOST_DOCUMENT_MIB);
+    return from->input.problem ? (size_t)-1 : count;
 }
 
 const json_t *json_from_file(const char *path, const char **problem)
 {
-    char *text = input_read(path, problem);
+    struct feeding *from = NEW(struct feeding);
     json_error_t error;
-    json_t *document = text ? json_loads(text, 0, &error) : NULL;
-    if (text && !document)
-        *problem = format("line %d: %s", error.line, error.text);
-    free(text);
+    input_open(&from->input, path);
+    json_t *document = json_load_callback(feed, from, 0, &error);
+    input_close(&from->input);
+    if (!document)
+        *problem = text_or(from->input.problem, format("line %d: %s", error.line, error.text));
     return *NEW(const json_t *) = document;
 }

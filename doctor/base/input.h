@@ -1,17 +1,29 @@
-/* Users' text files, as people save them: with a byte order mark, in UTF-16, with any line ends. */
+/* Users' text files, as people save them: with a byte order mark, or in UTF-16. */
 #ifndef DOCTOR_BASE_INPUT_H
 #define DOCTOR_BASE_INPUT_H
 
 #include "doctor/base/json.h"
 
 enum {
-    MOST_INPUT_MIB = 1024
+    INPUT_BLOCK = 96 << 10,
+    MOST_DOCUMENT_MIB = 64
 };
 
-/* The file, or for "-" standard input, as UTF-8 without NULs; its bytes are not checked. Free it with free().
- * NULL with `*problem` if it cannot be read. */
-char *input_read(const char *path, const char **problem);
-/* One JSON document, which lasts until the end. */
+struct input {
+    const char *problem; /* why it could not be read to its end */
+    int fd, order;
+    bool ended;
+    size_t waiting;
+    unsigned char raw[INPUT_BLOCK / 3 * 2];
+};
+
+/* "-" is standard input. */
+void input_open(struct input *input, const char *path);
+/* Gives up to INPUT_BLOCK bytes, which are meant as UTF-8 and not checked; 0 at the end. */
+size_t input_next(struct input *input, char *text);
+void input_close(struct input *input);
+
+/* One JSON document, which lasts until the end; or NULL with `*problem`. */
 const json_t *json_from_file(const char *path, const char **problem);
 
 #endif

@@ -33,3 +33,17 @@ void *pool_grow(void *items, size_t count, size_t item_bytes)
         memcpy(larger, items, count * item_bytes);
     return larger;
 }
+
+const void *pool_mark(void)
+{
+    return newest;
+}
+
+void pool_release(const void *mark)
+{
+    while (newest != mark) {
+        struct block *block = newest;
+        newest = block->previous;
+        free(block);
+    }
+}

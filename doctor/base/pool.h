@@ -1,4 +1,4 @@
-/* The doctor's memory. It runs once and exits, so everything lives until then and nothing is freed.
+/* The doctor's memory. It runs once and exits, so everything lives until then.
  * Running out of memory ends the program with status 2. For the main thread only. */
 #ifndef DOCTOR_BASE_POOL_H
 #define DOCTOR_BASE_POOL_H
@@ -12,6 +12,10 @@
 /* Zeroed memory. */
 __attribute__((returns_nonnull)) void *pool_alloc(size_t bytes);
 #define NEW(type) ((type *)pool_alloc(sizeof(type)))
+
+/* For a loop over much input: gives back all that was allocated since the mark. */
+const void *pool_mark(void);
+void pool_release(const void *mark);
 
 /* A growing array that starts as all zeros. Growing moves the items. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */

@@ -33,6 +33,7 @@ struct result {
     bool dead_end;          /* a warning after which dependants do not run */
     bool inconclusive;      /* a skip that leaves the verdict unknown */
     bool hopeless;          /* a failure that no release of the software avoids */
+    bool waived;            /* a fault or a doubt that the user has said does not count */
     bool unofficial;        /* a pass that AMD does not vouch for */
 };
 struct results LIST(struct result);
@@ -45,6 +46,7 @@ enum {
     LISTED = 1 << 4,      /* when its group passes, the names of these are listed */
     QUIET = 1 << 5,       /* when it is skipped, the short report does not mention its group */
     ON_PYTHON = 1 << 6,   /* skipped in a recording without --python */
+    OWN_SCOPE = 1 << 7, /* its faults have its own scope, whatever their cause */
 };
 
 struct check {

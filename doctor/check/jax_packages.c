@@ -92,19 +92,6 @@ static bool leads_to_rocm(const char *platforms)
     return !names.count;
 }
 
-/* It takes "all", or HIP's ordinals. */
-static bool names_a_gpu(const struct facts *facts, const char *value)
-{
-    const struct texts entries = text_split(value, ',');
-    bool named = text_is(value, "all");
-    EACH (entry, entries) {
-        uint64_t ordinal = 0;
-        named |= text_number(text_trim(*entry), 10, &ordinal) &&
-                 (!facts_visible(facts) || ordinal < facts_visible(facts));
-    }
-    return named;
-}
-
 void judge_jax_variables(const struct facts *facts, struct result *result)
 {
     struct texts variables = {0};
@@ -113,8 +100,7 @@ void judge_jax_variables(const struct facts *facts, struct result *result)
         const char *text = format("%s=%s", setting->variable, text_shell_word(setting->value));
         evidence(result, "%s", text);
         if (text_is(setting->variable, "XLA_FLAGS") ||
-            (text_has(setting->variable, "VISIBLE") ? names_a_gpu(facts, setting->value)
-                                                    : leads_to_rocm(setting->value)))
+            leads_to_rocm(text_is(setting->variable, "JAX_PLATFORM_NAME") ? text_lower(setting->value) : setting->value))
             continue;
         texts_add(&variables, setting->variable);
         texts_add(&settings, text);

@@ -88,6 +88,11 @@ static bool loading_broke_off(const struct facts *facts, struct result *result)
     return false;
 }
 
+static const struct package *installed_plugin(const struct facts *facts)
+{
+    return jax_set_of(facts->python.packages).plugin;
+}
+
 void judge_jax_plugin(const struct facts *facts, struct result *result)
 {
     const struct jax *jax = &facts->jax;
@@ -109,6 +114,9 @@ void judge_jax_plugin(const struct facts *facts, struct result *result)
         fail(result, "library-broken/wheel",
              "%s is installed, but its xla_rocm_plugin.so is gone, which JAX passes over in silence",
              package_label(xla_package(facts)));
+    } else if (installed_plugin(facts) && !jax_file(facts, "_solver.so")) {
+        fail(result, "library-broken/wheel", "%s is installed, but its modules are gone, which JAX passes over in silence",
+             package_label(installed_plugin(facts)));
     } else if (worst && worst->closure.gaps.count) {
         result->status = STATUS_WARN;
     } else if (worst) {

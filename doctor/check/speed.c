@@ -132,6 +132,15 @@ static void judge_reading(const struct speed *speed, bool small, const json_t *b
         pass(result, "%s", figure);
 }
 
+static void note_what_is_not_compared(const struct speed *speed, const json_t *baseline, struct finding *finding)
+{
+    const char *earlier = json_get_text(json_object_get(json_object_get(baseline, "measures"), finding->name), "state");
+    if (text_is(earlier, "ran") && text_is(finding->state, "unsupported"))
+        fail(&finding->result, "unmet-requirement/check", "%s ran in the baseline, and on %s does not: %s", finding->name, speed->device, finding->result.summary);
+    else if (!earlier && finding->result.status == STATUS_PASS)
+        broke(&finding->result, "the baseline has no %s to compare with", finding->name);
+}
+
 static const char *state_of(const struct task *task)
 {
     if (task->outcome == TASK_OUT_OF_TIME)
@@ -164,6 +173,8 @@ struct findings judge_speed(const struct facts *facts, const struct speed *speed
             else
                 broke(&finding->result, "the events of %s gave no time for %s", speed->device, task->name);
         }
+        if (baseline && finding->reading.measure)
+            note_what_is_not_compared(speed, baseline, finding);
         if (finding->result.cause)
             work_out_fix(&finding->result);
     }

@@ -3,7 +3,7 @@
 static const struct result *first_with(struct results results, enum status status)
 {
     EACH (result, results)
-        if (result->status == status)
+        if (result->status == status && !result->waived)
             return result;
     return NULL;
 }
@@ -16,7 +16,7 @@ static struct verdict blame(const char *status, int exit_status, const struct re
 static const struct result *first_doubt(struct results results)
 {
     EACH (result, results)
-        if (result->status == STATUS_ERROR || result->inconclusive)
+        if ((result->status == STATUS_ERROR || result->inconclusive) && !result->waived)
             return result;
     return NULL;
 }
@@ -28,11 +28,15 @@ int results_exit_status(struct results results, bool strict)
     return first_doubt(results) ? EXIT_UNKNOWN : EXIT_FINE;
 }
 
-/* A good verdict is often all that is read, so it carries a warning along. */
+/* A good verdict is often all that is read, so it carries a warning, and a waived failure, along. */
 static const char *first_warning(struct results results)
 {
     const struct result *warning = first_with(results, STATUS_WARN);
-    return warning ? format(". Mind the warning: %s", warning->summary) : "";
+    const char *mind = warning ? format(". Mind the warning: %s", warning->summary) : "";
+    EACH (result, results)
+        if (result->waived && result->status == STATUS_FAIL)
+            return format("%s. Waived: %s", mind, result->summary);
+    return mind;
 }
 
 static bool passed(struct results results, const char *id)
@@ -65,18 +69,15 @@ static struct verdict blame_failure(const char *status, const struct result *fai
 /* The verdict when nothing has failed and kernels were asked for. It is good only on proof. */
 static struct verdict after_kernels(const struct facts *facts, struct results results)
 {
-    size_t proven = 0;
     const char *unofficial = NULL;
     EACH (result, results) {
-        bool kernel = text_starts(result->check->id, "kernel.");
-        if (kernel && result->status != STATUS_PASS)
+        if (text_starts(result->check->id, "kernel.") && result->status != STATUS_PASS && !result->not_asked)
             return blame("unknown", EXIT_UNKNOWN, result);
-        proven += kernel;
         if (result->unofficial && !unofficial)
             unofficial = result->summary;
     }
-    if (!proven)
-        return (struct verdict){"unknown", EXIT_UNKNOWN, "no kernel ran"};
+    if (!passed(results, "kernel.elementwise"))
+        return (struct verdict){"untested", EXIT_FINE, format("nothing failed, but no kernel was selected%s", first_warning(results))};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
     const char *mind =
         format("%s%s", passed(results, "jax.run") ? ". JAX uses the GPU" : "", first_warning(results));
@@ -93,10 +94,12 @@ struct verdict verdict_of(const struct facts *facts, struct results results)
     if (failure && text_is(failure->cause->id, "no-amd-gpu"))
         return blame("no_gpu", EXIT_FAULT, failure);
     EACH (result, results)
-        if (result->status == STATUS_FAIL && result->hopeless)
+        if (result->status == STATUS_FAIL && result->hopeless && !result->waived)
             return blame_failure("unsupported", result, results);
     if (failure)
         return blame_failure("broken", failure, results);
+    if (facts->settings.strict && first_with(results, STATUS_WARN))
+        return blame("broken", EXIT_FAULT, first_with(results, STATUS_WARN));
     if (first_doubt(results))
         return blame("unknown", EXIT_UNKNOWN, first_doubt(results));
     if (facts->settings.no_gpu)

@@ -10,6 +10,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 struct bench {
@@ -72,7 +73,7 @@ static const char *read_bench(const struct options *options, struct bench *bench
 }
 
 /* The GPUs on which kernels have just run, or the one device that is named. */
-static void choose_devices(const struct facts *facts, const char *named, struct bench *bench)
+static void choose_devices(struct facts *facts, const char *named, struct bench *bench)
 {
     EACH (gpu, facts->gpus) {
         const char *device = format("rocm:%zu", gpu->ordinal);
@@ -80,8 +81,14 @@ static void choose_devices(const struct facts *facts, const char *named, struct 
             (!named || text_is(named, device)))
             *APPEND(bench->speeds) = (struct speed){device, gpu};
     }
-    if (named && !text_starts(named, "rocm:"))
+    if (!named || text_starts(named, "rocm:"))
+        return;
+    const char *colon = strrchr(named, ':');
+    const struct request request = {.facts = facts, .deadline = now() + bench->settings.timeout};
+    const struct task *listing = job_task(run_rocm_job(&request, "devices", text_copy(named, (size_t)(colon - named))), "devices");
+    if (strtoull(colon + 1, NULL, 10) < json_array_size(json_object_get(listing->data, "devices")) || listing->outcome != TASK_RETURNED)
         APPEND(bench->speeds)->device = named;
+    jobs_clean_up();
 }
 
 /* The entry for that device, or else for the first of its kind. */
@@ -149,6 +156,7 @@ static int run(const struct options *options)
         return usage_error(options, "%s", problem);
     const double deadline = now() + (bench->settings.timeout * 0.98);
     const bool on_rocm = !options->device || text_starts(options->device, "rocm:");
+    bench->settings.skip = text_words("jax torch");
     bench->settings.timeout = fmin(bench->settings.timeout / 2, 60);
     const struct diagnosis diagnosis =
         on_rocm ? diagnose(&bench->sys, &bench->settings) : (struct diagnosis){0};

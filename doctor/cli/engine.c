@@ -1,6 +1,8 @@
 #include "doctor/cli/engine.h"
 
 #include "doctor/base/clock.h"
+#include "doctor/check/require.h"
+#include "doctor/check/selection.h"
 #include "doctor/probe/machine.h"
 #include "doctor/report/terminal.h"
 
@@ -127,9 +129,9 @@ static void run_on_each_gpu(struct engine *engine, const struct check *check)
             conclude(engine, check, gpu);
 }
 
-static void run_check(struct engine *engine, const struct check *check)
+static void run_check(struct engine *engine, const struct check *check, bool wanted)
 {
-    const char *reason = not_asked_for(check, &engine->facts->settings);
+    const char *reason = wanted ? not_asked_for(check, &engine->facts->settings) : "not run: it is not selected";
     if (reason) {
         struct result *result = add_result(engine, check, NULL);
         result->not_asked = true;
@@ -152,8 +154,11 @@ struct diagnosis diagnose(const struct sys *sys, const struct settings *settings
         .sys = sys, .facts = NEW(struct facts), .deadline = start + settings->timeout - reserve};
     engine.facts->settings = *settings;
     probe_machine(sys, engine.deadline, engine.facts);
+    const bool *wanted = checks_to_run(settings);
     for (const struct check *check = CHECKS; check->id; check++)
-        run_check(&engine, check);
+        run_check(&engine, check, wanted[check - CHECKS]);
+    judge_needs(engine.facts, &engine.results);
+    waive_faults(engine.results, settings);
     progress_show(NULL);
     jobs_clean_up();
     return (struct diagnosis){engine.facts, engine.results, verdict_of(engine.facts, engine.results),

@@ -2,6 +2,7 @@
 
 #include "doctor/check/verdict.h"
 #include "doctor/probe/http.h"
+#include "doctor/probe/installed_tables.h"
 #include "doctor/report/json.h"
 
 #include <getopt.h>
@@ -9,8 +10,8 @@
 #include <string.h>
 
 const struct command *const COMMANDS[] = {
-    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &WHEELS_COMMAND, &BENCH_COMMAND,
-    &CAPTURE_COMMAND,  &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, NULL};
+    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &WHEELS_COMMAND, &EXPLAIN_COMMAND, &BENCH_COMMAND, &FLEET_COMMAND,
+    &CAPTURE_COMMAND,  &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, &UPDATE_COMMAND, NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
     OPTION("json", json, NULL, "print one JSON document"),
@@ -77,7 +78,7 @@ static const char *complaint(int found, const struct option *table, const char *
         return format("%s needs a value", argument);
     if (optopt >= FIRST_OPTION)
         return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
-    return format("there is no option %s", optopt ? format("-%c", optopt) : argument);
+    return format("there is no option %s", optopt ? format("-%c", optopt) : text_copy(argument, strcspn(argument, "=")));
 }
 
 static void store(const struct option_spec *spec, const char *value, struct options *options)
@@ -149,9 +150,11 @@ int run_command_line(int argc, char **argv)
     size_t wanted = command->operand ? 1 : 0;
     if (!problem && options.operands.count > wanted && !text_has(command->operand, "..."))
         problem = format(command->name ? "'%s' is one argument too many" : "there is no command '%s'",
-                         options.operands.items[wanted]);
-    if (!problem && options.operands.count < wanted)
+                         url_origin(options.operands.items[wanted]));
+    if (!problem && options.operands.count < wanted && *command->operand != '[')
         problem = format("%s is missing", command->operand);
-    return problem ? usage_error(&options, "%s. See %s --help", problem, invocation(command))
-                   : command->run(&options);
+    if (problem)
+        return usage_error(&options, "%s. See %s --help", problem, invocation(command));
+    use_installed_tables();
+    return command->run(&options);
 }

@@ -12,7 +12,8 @@ struct options {
     const char *markdown;
     const char *python_version, *glibc;
     const char *test, *size, *baseline, *device, *strict;
-    struct texts indexes, only;
+    const char *post, *html;
+    struct texts indexes, only, skip, scopes, needs, outputs, expected;
     struct texts operands;
     const char *command_line; /* to run it again */
 };
@@ -42,7 +43,7 @@ struct command {
 /* The diagnosis first; ends with NULL. */
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
-    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND, BENCH_COMMAND;
+    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND, BENCH_COMMAND, EXPLAIN_COMMAND, FLEET_COMMAND, UPDATE_COMMAND;
 
 /* With those that every command has. */
 struct specs specs_of(const struct command *command);
@@ -55,6 +56,8 @@ PRINTF(2) int usage_error(const struct options *options, const char *message, ..
 
 /* Checks --level, --rocm, --python, --sysroot, --no-gpu and --timeout. Gives NULL, or what is wrong. */
 const char *read_settings(const struct options *options, struct settings *settings);
+/* Checks --require, --only, --skip, --scope and --strict. */
+const char *read_selection(const struct options *options, struct settings *settings);
 /* Checks --gfx, which may be NULL: a GPU as `support` takes it, with any features. */
 const char *read_target(const char *text, const char **target);
 

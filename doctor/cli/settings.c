@@ -1,4 +1,6 @@
 /* From the options as typed to the settings of a run. */
+#include "doctor/check/require.h"
+#include "doctor/check/selection.h"
 #include "doctor/cli/options.h"
 #include "doctor/data/names.h"
 
@@ -84,4 +86,52 @@ const char *read_settings(const struct options *options, struct settings *settin
         problem = format("--level %s runs ROCm, which a recording does not hold: name one with --rocm",
                          options->level);
     return problem;
+}
+
+/* Repeated, between commas, or both. */
+static struct texts listed(struct texts given)
+{
+    const struct texts pieces = text_split(texts_join(given, ","), ',');
+    struct texts all = {0};
+    EACH (piece, pieces)
+        if (*text_trim(*piece))
+            texts_add(&all, text_trim(*piece));
+    return all;
+}
+
+static const char *first_unknown(struct texts patterns)
+{
+    EACH (pattern, patterns) {
+        const struct check *check = CHECKS;
+        while (check->id && !check_matches(check, *pattern))
+            check++;
+        if (!check->id)
+            return *pattern;
+    }
+    return NULL;
+}
+
+const char *read_selection(const struct options *options, struct settings *settings)
+{
+    const struct texts needs = listed(options->needs);
+    settings->only = listed(options->only);
+    settings->skip = listed(options->skip);
+    settings->scopes = listed(options->scopes);
+    settings->strict = options->strict;
+    const char *unknown = text_or(first_unknown(settings->only), first_unknown(settings->skip));
+    if (unknown)
+        return format("no check is named '%s': see rocm-doctor checks", unknown);
+    EACH (scope, settings->scopes)
+        if (!texts_have(text_words("node container environment"), *scope))
+            return format("--scope is node, container or environment, not '%s'", *scope);
+    EACH (text, needs) {
+        const char *problem = read_need(*text, settings->no_gpu, APPEND(settings->needs));
+        if (problem)
+            return problem;
+    }
+    /* A gate that checks nothing would always pass. */
+    for (const struct check *check = CHECKS; check->id; check++)
+        if (check_is_selected(check, settings) && check->level <= settings->level && !(settings->no_gpu && (check->flags & ON_HARDWARE)))
+            return NULL;
+    return needs.count ? NULL : format("none of the selected checks is part of --level %s%s", level_name(settings->level), settings->no_gpu ? " --no-gpu" : "");
 }

@@ -33,7 +33,7 @@ struct cause {
 
 /* One table for each layer; each ends with an empty entry. */
 extern const struct cause DRIVER_CAUSES[], ACCESS_CAUSES[], GPU_CAUSES[], RUNTIME_CAUSES[], LIBRARY_CAUSES[],
-    MIOPEN_CAUSES[], FRAMEWORK_CAUSES[], WHEEL_CAUSES[];
+    MIOPEN_CAUSES[], FRAMEWORK_CAUSES[], WHEEL_CAUSES[], LOG_CAUSES[];
 
 struct causes LIST(const struct cause *);
 struct causes causes_all(void);

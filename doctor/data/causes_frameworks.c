@@ -38,6 +38,8 @@ const struct cause FRAMEWORK_CAUSES[] = {
      REMEDIES(
         {"override", .summary = "No known JAX accepts {gfx}, but it can pass for a close relative. AMD does not support this.",
          .commands = {"export HSA_OVERRIDE_GFX_VERSION={value}"}},
+        {"unnamed", .summary = "Use a JAX that accepts your GPU. The diagnosis names the target, and the releases that do.",
+         .commands = {"rocm-doctor"}},
         {"none", .summary = "No JAX in the tables accepts {gfx}. Try AMD's newest build, or add the target to XLA's "
                             "kSupportedGfxVersions and build the plugin."},
         {.summary = "Use a JAX that accepts {gfx}, one of {releases}, in a build for your ROCm.",

@@ -40,6 +40,15 @@ const struct cause RUNTIME_CAUSES[] = {
      "A call into a vendor's library did not return. The GPU or its driver is hung, or the machine is very slow.",
      REMEDIES({.summary = "Allow more time, to rule out a slow machine. If it still hangs, read the kernel's log and reboot.",
                .commands = {"rocm-doctor --timeout 900", "sudo dmesg | grep -iE 'amdgpu|kfd'"}, .in_place = true})},
+
+    {"unmet-requirement", SCOPE_ENVIRONMENT,
+     "Something that --require names is missing, or was not shown to work.",
+     REMEDIES(
+        {"gpus", .summary = "See whether a GPU has fallen off the bus or failed to start.",
+         .commands = {"lspci -d 1002:", "sudo dmesg | grep -iE 'amdgpu|kfd'"}},
+        {"hidden", .summary = "Ask for that many GPUs, and unset ROCR_VISIBLE_DEVICES, HIP_VISIBLE_DEVICES and CUDA_VISIBLE_DEVICES."},
+        {"check", .summary = "Install what is missing, and run at a level that has that check."},
+        {.summary = "Run on a machine with such GPUs, or change the requirement."})},
     {0},
 };
 /* clang-format on */

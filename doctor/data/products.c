@@ -1,18 +1,7 @@
-/* The support tables themselves, and the products in them. */
+/* The products in the support tables. */
 #include "doctor/data/support.h"
-#include "kernels/embed.h"
 
 #include <string.h>
-
-EMBED(support_json, "doctor/data/support.json");
-
-const json_t *support_tables(void)
-{
-    static json_t *tables;
-    if (!tables)
-        tables = json_loads(support_json, 0, NULL);
-    return tables;
-}
 
 const char *support_date(void)
 {

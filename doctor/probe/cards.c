@@ -20,6 +20,7 @@ static void describe_amd_card(const struct sys *sys, struct card *card)
         card->revision = (int)(revision & 0xff);
     sys_read_number(sys, card_file(card, "mem_info_vram_total"), &card->vram_bytes);
     sys_read_number(sys, card_file(card, "fw_version/mes_fw_version"), &card->mes_firmware);
+    card->vbios = sys_read(sys, card_file(card, "vbios_version"));
     card->iommu = sys_read(sys, card_file(card, "iommu_group/type"));
 }
 

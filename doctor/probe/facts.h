@@ -12,6 +12,12 @@ enum level {
     LEVEL_FULL
 };
 
+/* One --require. */
+struct need {
+    const char *key, *value;
+    double amount;
+};
+
 /* What the user asked for. */
 struct settings {
     enum level level;
@@ -20,6 +26,9 @@ struct settings {
     const char *python;
     bool no_gpu;
     double timeout;
+    struct needs LIST(struct need) needs;
+    struct texts only, skip, scopes;
+    bool strict;
 };
 
 enum {
@@ -36,6 +45,7 @@ struct card {
     uint64_t vram_bytes;
     const char *iommu; /* its group's type: "identity", "DMA" or "DMA-FQ" */
     uint64_t mes_firmware;
+    const char *vbios;
 };
 
 /* A device node, and what came of opening it. */
@@ -75,6 +85,7 @@ struct gpu {
     uint64_t compute_units;
     uint64_t vram_bytes;
     uint64_t megahertz, memory_megahertz, memory_bits;
+    uint64_t firmware, sdma_firmware;
     uint64_t unique_id;
     unsigned render_minor;
     size_t physical; /* the index of the first partition of the same GPU */

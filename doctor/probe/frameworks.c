@@ -82,8 +82,8 @@ static void find_jax(const struct python *python, struct jax *jax)
                          (text_has(package->version, "rocm") || python_file(python, "jaxlib/rocm/*.so"));
     if (jax->built_in)
         jax->xla = python_file(python, "jaxlib/xla_extension.so");
-    const struct texts names = text_words("JAX_PLATFORMS JAX_PLATFORM_NAME JAX_XLA_BACKEND "
-                                          "JAX_DEFAULT_DEVICE JAX_ROCM_VISIBLE_DEVICES XLA_FLAGS");
+    const struct texts names = text_words("JAX_PLATFORMS JAX_PLATFORM_NAME "
+                                          "JAX_DEFAULT_DEVICE XLA_FLAGS");
     EACH (name, names)
         if (getenv(*name))
             *APPEND(jax->variables) = (struct setting){*name, getenv(*name)};

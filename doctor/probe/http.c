@@ -1,8 +1,12 @@
 #include "doctor/probe/http.h"
 
+#include "doctor/base/clock.h"
 #include "doctor/formats/source.h"
 #include "doctor/probe/scratch.h"
 
+#include <arpa/inet.h>
+/* The options that took their place are not in RHEL 8's libcurl. */
+#define CURL_DISABLE_DEPRECATION
 #include <curl/curl.h>
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -25,7 +29,11 @@ static struct {
 
 enum {
     PATIENCE_SECONDS = 30,
-    MOST_REDIRECTS = 10
+    MOST_REDIRECTS = 10,
+    TRIES = 3,
+    POST_SECONDS = 10,
+    MOST_TEXT_BYTES = 64 << 20,
+    MOST_ANSWER_BYTES = 1 << 20
 };
 
 /* The variables that pip honours, since that is how people tell it of their site's authority. */
@@ -51,7 +59,6 @@ static bool open_curl(void)
     if (!curl.handle)
         return false;
     SET(USERAGENT, "rocm-doctor/" XLR_VERSION);
-    SET(FOLLOWLOCATION, 1L);
     SET(MAXREDIRS, (long)MOST_REDIRECTS);
     SET(FAILONERROR, 1L);
     SET(NETRC, (long)CURL_NETRC_OPTIONAL);
@@ -80,7 +87,9 @@ static size_t take_body(const char *bytes, size_t one, size_t length, void *user
     struct transfer *transfer = user;
     const uint64_t at = (transfer->total ? transfer->offset : 0) + transfer->received;
     transfer->received += length;
-    return pwrite(transfer->fd, bytes, length, (off_t)at) == (ssize_t)length ? length : 0;
+    if (transfer->most_bytes && transfer->received > transfer->most_bytes)
+        return 0;
+    return transfer->body || pwrite(transfer->fd, bytes, length, (off_t)at) == (ssize_t)length ? length : 0;
 }
 
 static bool is_web(const char *url)
@@ -89,16 +98,44 @@ static bool is_web(const char *url)
            strncasecmp(url, "https://", strlen("https://")) == 0;
 }
 
-const char *http_transfer(struct transfer *transfer)
+static const char *token(void)
 {
-    /* libcurl speaks many other protocols, and a page may link to anything. */
-    if (!is_web(transfer->url))
+    return text_or(text_trim(text_or(getenv("ROCM_DOCTOR_TOKEN"), "")), NULL);
+}
+
+static bool is_loopback(const char *url)
+{
+    const char *host = strstr(url_origin(url), "://") + strlen("://");
+    const char *name = text_copy(host, *host == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":"));
+    struct in_addr address;
+    return text_is(name, "localhost") || text_is(name, "[::1]") || (text_starts(name, "127.") && inet_pton(AF_INET, name, &address) == 1);
+}
+
+const char *url_refusal(const char *url, bool securely)
+{
+    if (!is_web(url))
         return "it is not an http or https URL";
-    if (!curl.handle && !open_curl())
-        return "libcurl.so.4 is not installed (Debian: libcurl4; RHEL: libcurl)";
-    struct curl_slist accept = {format("Accept: %s", text_or(transfer->accept, "*/*"))};
+    if (token() && strpbrk(token(), "\r\n"))
+        return "ROCM_DOCTOR_TOKEN has a line break in it";
+    if ((securely || token()) && url[strlen("http")] == ':' && !is_loopback(url))
+        return securely ? "it must be https" : "the token would travel in the clear: use https";
+    return NULL;
+}
+
+static CURLcode attempt(struct transfer *transfer, double seconds)
+{
+    /* libcurl gives Authorization to no other host that it is sent on to. */
+    struct curl_slist bearer = {format("Authorization: Bearer %s", text_or(token(), ""))};
+    struct curl_slist expect = {"Expect:", transfer->with_token && token() ? &bearer : NULL};
+    struct curl_slist type = {transfer->body ? "Content-Type: application/json" : format("Accept: %s", text_or(transfer->accept, "*/*")), &expect};
+    transfer->received = 0;
     SET(URL, transfer->url);
-    SET(HTTPHEADER, &accept);
+    SET(HTTPHEADER, &type);
+    SET(POSTFIELDS, transfer->body);
+    SET(POST, (long)(transfer->body != NULL));
+    SET(FOLLOWLOCATION, (long)!transfer->body);
+    SET(REDIR_PROTOCOLS, (long)(CURLPROTO_HTTPS | (transfer->securely ? 0 : CURLPROTO_HTTP)));
+    SET(TIMEOUT_MS, transfer->most_seconds ? (long)(seconds * 1000) + 1 : 0L);
     SET(RANGE, transfer->range);
     SET(ACCEPT_ENCODING, transfer->accept ? "" : NULL);
     SET(HEADERFUNCTION, take_header);
@@ -110,10 +147,42 @@ const char *http_transfer(struct transfer *transfer)
     (curl.curl_easy_getinfo)(curl.handle, CURLINFO_RESPONSE_CODE, &transfer->status);
     (curl.curl_easy_getinfo)(curl.handle, CURLINFO_EFFECTIVE_URL, &final_url);
     transfer->final_url = format("%s", text_or(final_url, transfer->url));
+    return code;
+}
+
+/* A report that may have arrived is not sent twice. */
+static bool may_try_again(const struct transfer *transfer, CURLcode code)
+{
+    if (code == CURLE_COULDNT_CONNECT || transfer->status == 429 || transfer->status == 503)
+        return true;
+    return !transfer->body && (transfer->status == 502 || transfer->status == 504 || code == CURLE_GOT_NOTHING ||
+                               code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR);
+}
+
+const char *http_transfer(struct transfer *transfer)
+{
+    /* libcurl speaks many other protocols, and a page may link to anything. */
+    if (!is_web(transfer->url))
+        return "it is not an http or https URL";
+    if (!curl.handle && !open_curl())
+        return "libcurl.so.4 is not installed (Debian: libcurl4; RHEL: libcurl)";
+    const double deadline = now() + (double)transfer->most_seconds;
+    CURLcode code = attempt(transfer, (double)transfer->most_seconds);
+    for (long tries = 1; tries < TRIES && may_try_again(transfer, code) && (!transfer->most_seconds || deadline - now() > 1); tries++) {
+        nanosleep(&(struct timespec){.tv_nsec = tries * 300000000L}, NULL);
+        code = attempt(transfer, deadline - now());
+    }
+    /* A collector's answer is of no interest beyond its status. */
+    if (transfer->body && transfer->status / 100 == 2)
+        return NULL;
     if (code == CURLE_HTTP_RETURNED_ERROR || (code == CURLE_OK && transfer->status / 100 != 2))
         return format("the server answers %ld", transfer->status);
+    if (code == CURLE_WRITE_ERROR && transfer->most_bytes && transfer->received > transfer->most_bytes)
+        return format("it is larger than %s", text_bytes(transfer->most_bytes));
     if (code == CURLE_WRITE_ERROR)
         return "there is no room for it in the temporary folder";
+    if (code == CURLE_UNSUPPORTED_PROTOCOL)
+        return "it redirects to a URL that is not https";
     return code == CURLE_OK ? NULL : format("%s", curl.curl_easy_strerror(code));
 }
 
@@ -122,12 +191,18 @@ const char *http_text(struct transfer *transfer, const char **text)
     transfer->fd = scratch_file();
     if (transfer->fd < 0)
         return "there is no writable temporary folder";
+    transfer->most_bytes = transfer->most_bytes ? transfer->most_bytes : MOST_TEXT_BYTES;
     const char *problem = http_transfer(transfer);
     *text = problem
                 ? NULL
                 : source_load((struct source){transfer->fd, 0, transfer->received}, 0, transfer->received);
     close(transfer->fd);
-    return problem || *text ? problem : "it is larger than 64 MiB";
+    return problem || *text ? problem : "it cannot be read back";
+}
+
+const char *http_post(const char *url, const char *body)
+{
+    return http_transfer(&(struct transfer){url, .body = body, .most_bytes = MOST_ANSWER_BYTES, .most_seconds = POST_SECONDS, .with_token = true});
 }
 
 /* libcurl itself removes "." and ".." from a path. */
@@ -152,4 +227,11 @@ const char *url_shown(const char *url)
     host = host ? host + strlen("://") : NULL;
     const char *at = host ? memrchr(host, '@', strcspn(host, "/")) : NULL;
     return at ? format("%.*s%s", (int)(host - url), url, at + 1) : url;
+}
+
+const char *url_origin(const char *url)
+{
+    url = url_shown(url);
+    const char *host = strstr(url, "://");
+    return host ? text_clean(text_copy(url, (size_t)(host + 3 - url) + strcspn(host + 3, "/?#"))) : url;
 }

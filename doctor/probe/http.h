@@ -10,6 +10,11 @@ struct transfer {
     const char *range;  /* such as "0-99"; or NULL */
     int fd;             /* the body is written here, from `offset` on, or from 0 if the range was ignored */
     uint64_t offset;
+    const char *body;    /* JSON to post; or NULL */
+    uint64_t most_bytes; /* 0 for no limit but the disk */
+    long most_seconds;   /* 0 for as long as it keeps coming */
+    bool with_token;     /* ROCM_DOCTOR_TOKEN, if it is set */
+    bool securely;       /* a redirect must lead to https */
 
     long status;
     const char *final_url; /* after redirects */
@@ -17,11 +22,18 @@ struct transfer {
     uint64_t total; /* the whole resource's size, from a partial answer */
 };
 
-/* Gives NULL for an answer of 2xx, or else what went wrong. */
+/* Gives NULL for an answer of 2xx, or else what went wrong. Tries three times where that is safe. */
 const char *http_transfer(struct transfer *transfer);
 /* The same, into the pool. */
 const char *http_text(struct transfer *transfer, const char **text);
 
+/* Tries again only where the server cannot have taken it. */
+const char *http_post(const char *url, const char *body);
+
+/* Why this URL will not do, or NULL. A token, and what is asked for `securely`, need https or this machine. */
+const char *url_refusal(const char *url, bool securely);
+/* Its scheme and host alone, since a path can be a secret too. Other text stays as it is. */
+const char *url_origin(const char *url);
 /* The URL that a link on the page at `base` means. */
 const char *url_join(const char *base, const char *relative);
 /* Without the password or token that it may hold. */

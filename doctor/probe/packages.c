@@ -4,6 +4,8 @@
 #include "doctor/probe/python.h"
 #include "doctor/probe/sys.h"
 
+#include <string.h>
+
 static const struct sys HERE = {0};
 
 static void add_package(struct python *python, const char *site, const char *folder)
@@ -27,17 +29,29 @@ static void add_package(struct python *python, const char *site, const char *fol
     *APPEND(python->packages) = package;
 }
 
+/* A checkout on the path has no metadata. */
+static void add_checkout(struct python *python, const char *site)
+{
+    const char *line = text_field(sys_read(&HERE, format("%s/jax/version.py", site)), "_version =");
+    EACH (known, python->packages)
+        line = text_is(known->name, "jax") ? NULL : line;
+    if (line && line[0] && line[1])
+        *APPEND(python->packages) = (struct package){"jax", text_copy(line + 1, strcspn(line + 1, "\"'")), site};
+}
+
 void python_read_packages(struct python *python)
 {
     static const char *const patterns[] = {"jax[-.]*-info", "jaxlib[-.]*-info", "jax[-_]rocm*-info",
                                            "jax[-_]cuda*-info", "torch[-.]*-info"};
     python->packages = python->shadowed = (struct packages){0};
-    EACH (site, python->sites)
+    EACH (site, python->sites) {
         for (size_t i = 0; i < LENGTH(patterns); i++) {
             const struct texts folders = glob_paths(format("%s/%s", glob_literal(*site), patterns[i]));
             EACH (folder, folders)
                 add_package(python, *site, *folder);
         }
+        add_checkout(python, *site);
+    }
 }
 
 struct texts python_files(const struct python *python, const char *pattern)

@@ -1,6 +1,7 @@
 /* Who is asking, and from inside what. */
 #include "doctor/probe/machine.h"
 
+#include <stdlib.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -25,8 +26,9 @@ static unsigned container(const struct sys *sys)
 static void live_identity(struct facts *facts)
 {
     struct utsname names;
+    /* As Slurm knows the node, or as the DaemonSet is told it. */
     if (uname(&names) == 0)
-        facts->host = format("%s", names.nodename);
+        facts->host = format("%s", text_or(getenv("SLURMD_NODENAME"), text_or(getenv("NODE_NAME"), names.nodename)));
     struct process *process = &facts->process;
     process->known = true;
     process->uid = geteuid();

@@ -1,11 +1,12 @@
 #include "doctor/probe/scratch.h"
 
-#include "doctor/base/text.h"
+#include "doctor/base/replace.h"
 
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -37,6 +38,20 @@ int scratch_file(void)
         }
     }
     return -1;
+}
+
+const char *scratch_keep(const char *purpose, const char *text)
+{
+    char *name = NULL;
+    for (size_t n = 0; (name = candidate(n)); n++) {
+        name = format("%s-%s.json", name, purpose);
+        const int fd = mkostemps(name, (int)strlen(strstr(path_base(name), "XXXXXX") + strlen("XXXXXX")), O_CLOEXEC);
+        if (fd >= 0 && close(fd) == 0 && !file_append(name, text))
+            return name;
+        if (fd >= 0)
+            unlink(name);
+    }
+    return NULL;
 }
 
 const char *scratch_folder(void)

@@ -8,5 +8,7 @@ const char *scratch_folder(void);
 int scratch_file(void);
 /* Removes every such folder. */
 void scratch_remove(void);
+/* Saves JSON in a private file that is not removed, and gives its path; or NULL. */
+const char *scratch_keep(const char *purpose, const char *text);
 
 #endif

@@ -4,6 +4,7 @@
 #include "doctor/base/glob.h"
 #include "kernels/measures.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct texts speed_task_names(void)
@@ -50,7 +51,7 @@ static void run_tasks(const struct request *request, struct texts names, bool sm
             order_rocm_job(&orders, request->facts, "bench",
                            json_line(json_pack("{ss sb so}", "device", speed->device, "small", small, "tasks",
                                                json_texts(names))));
-        order->patience = LIBRARY_PATIENCE;
+        order->patience = INFINITY; /* all rounds are one silent step */
         jobs_run(orders, request->deadline);
         do {
             struct task *task = APPEND(speed->tasks);

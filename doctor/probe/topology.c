@@ -71,6 +71,8 @@ static void describe(const struct sys *sys, const char *node, const char *proper
     read_memory(sys, node, gpu);
     if (!gpu->vram_bytes)
         gpu->vram_bytes = property(properties, "local_mem_size");
+    gpu->firmware = property(properties, "fw_version");
+    gpu->sdma_firmware = property(properties, "sdma_fw_version");
     gpu->unique_id = property(properties, "unique_id");
     gpu->render_minor = (unsigned)property(properties, "drm_render_minor");
     gpu->integrated = chip_is_integrated(gpu->gfx);

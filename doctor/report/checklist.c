@@ -20,6 +20,8 @@ static const char *mark(const struct result *result)
                  [STATUS_FAIL] = {"FAIL ", RED},
                  [STATUS_SKIP] = {"-    ", DIM},
                  [STATUS_ERROR] = {"ERROR", RED}};
+    if (result->waived)
+        return painted(DIM, "waive");
     if (result->inconclusive)
         return painted(YELLOW, "?    ");
     if ((result->unofficial || result->cause) && result->status == STATUS_PASS)
@@ -57,7 +59,7 @@ static bool stands_out(const struct result *result)
 static bool alike(const struct result *a, const struct result *b)
 {
     return a->status == b->status && a->cause == b->cause && a->inconclusive == b->inconclusive &&
-           (a->check == b->check || (a->inconclusive && a->check->probe == b->check->probe));
+           (a->check == b->check || (a->inconclusive && (a->blocked_by ? text_is(a->blocked_by, b->blocked_by) : a->check->probe == b->check->probe)));
 }
 
 /* Results that are alike share the line of the first. */
@@ -134,10 +136,10 @@ void print_short_checklist(const struct diagnosis *diagnosis)
 {
     struct texts groups = {0};
     struct texts not_run = {0};
-    for (const struct check *check = CHECKS; check->id; check++)
-        texts_add_once(&groups, check->group);
+    EACH (result, diagnosis->results)
+        texts_add_once(&groups, result->check->group);
     EACH (group, groups)
-        if (!print_group(diagnosis, *group) && !is_quiet(*group))
+        if (!print_group(diagnosis, *group) && !is_quiet(*group) && !text_is(*group, "Required"))
             texts_add(&not_run, *group);
     if (not_run.count)
         print_line(&(struct result){.status = STATUS_SKIP}, "Not run", GROUP_WIDTH,

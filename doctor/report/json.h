@@ -8,7 +8,8 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis);
 json_t *results_json(struct results results);
 json_t *fix_json(struct fix fix);
 
-/* Prints the members of `body`, which it takes over, after "schema_version". */
+/* Each takes `body` over, and puts "schema_version" before its members. */
+json_t *with_schema_version(json_t *body);
 void print_document(json_t *body);
 
 #endif

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 
@@ -115,4 +116,43 @@ const char *scrub_variable(const char *name, const char *value)
 const char *scrub_group(const char *name)
 {
     return name && matches_any(name, "root|render|video|kvm|nogroup|nobody") ? name : NULL;
+}
+
+static bool is_in_word(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* Where it stands as a whole word; with `rest`, together with the characters of that set which follow it. */
+static const char *replaced(const char *text, const char *secret, const char *rest, const char *stand_in)
+{
+    struct texts pieces = {0};
+    const char *done = text;
+    for (const char *at = text; secret && strlen(secret) > 1 && (at = strstr(at, secret));) {
+        const size_t length = strlen(secret) + strspn(at + strlen(secret), rest);
+        const bool whole = (at == text || !is_in_word(at[-1]) || *secret == '/') && !is_in_word(at[length]) && (!*rest || length > strlen(secret));
+        if (whole) {
+            texts_add(&pieces, format("%s%s", text_copy(done, (size_t)(at - done)), stand_in));
+            done = at + length;
+        }
+        at += length;
+    }
+    texts_add(&pieces, done);
+    return texts_join(pieces, "");
+}
+
+const char *scrub_prose(const char *text, const char *host)
+{
+    static const char name[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-@";
+    static const char *const users[] = {"USER", "LOGNAME", "SUDO_USER"};
+    const char *home = getenv("HOME");
+    text = replaced(text, home, "", "~");
+    text = replaced(text, "/home/", name, "/home/USER");
+    text = replaced(text, "/Users/", name, "/Users/USER");
+    text = replaced(text, "GPU-", HEX "ABCDEF", "GPU-UUID");
+    text = replaced(text, host, "", "HOST");
+    text = replaced(text, host ? text_copy(host, strcspn(host, ".")) : NULL, "", "HOST");
+    for (size_t i = 0; i < LENGTH(users); i++)
+        text = text_is(getenv(users[i]), "root") ? text : replaced(text, getenv(users[i]), "", "USER");
+    return home && !text_is(home, "/root") ? replaced(text, path_base(home), "", "USER") : text;
 }

@@ -58,7 +58,7 @@ void print_fixes(struct results results)
     struct texts shown = {0};
     for (size_t i = 0; i < LENGTH(order); i++)
         EACH (result, results)
-            if (result->status == order[i] && result->cause &&
+            if (result->status == order[i] && result->cause && !result->waived &&
                 (order[i] != STATUS_SKIP || result->inconclusive) && !texts_have(shown, fix_key(result))) {
                 texts_add(&shown, fix_key(result));
                 print_fix(result);

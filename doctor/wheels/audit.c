@@ -3,6 +3,8 @@
 #include "doctor/check/jax_set.h"
 #include "doctor/probe/http.h"
 
+#include <string.h>
+
 struct result *audit_result(struct audit *audit, const char *id)
 {
     struct check *check = NEW(struct check);
@@ -36,6 +38,10 @@ static void audit_jax(struct audit *audit)
                                              (*wheel)->metadata.requires};
     struct jax_set set = jax_set_of(packages);
     const struct wheel *jaxlib = solution_wheel(&audit->solution, "jaxlib");
+    if (set.jaxlib && !set.plugin && !set.pjrt && !text_has(set.jaxlib->version, "rocm") && !audit->solution.faulty.count &&
+        audit->results.items[0].status == STATUS_PASS)
+        (audit->gfx || audit->facts.rocm.hip ? fail : warn)(audit_result(audit, "wheels.jax"), "jax-plugin-package-mismatch/wheels",
+            "no ROCm plugin is among them, so JAX would run on the CPU");
     if (!set.jaxlib || !(set.plugin || set.pjrt))
         return;
     /* What the requirements have shown is not said twice. */
@@ -75,6 +81,9 @@ static const char *install_command(const struct audit *audit)
     EACH (index, audit->house.indexes) {
         texts_add(&words, index == audit->house.indexes.items ? "--index-url" : "--extra-index-url");
         texts_add(&words, text_shell_word(url_shown(*index)));
+        /* pip passes over an index without TLS unless it is told otherwise. */
+        if (url_refusal(*index, true) && text_starts(*index, "http://"))
+            texts_add(&words, format("--trusted-host %s", text_shell_word(url_origin(*index) + strlen("http://"))));
     }
     texts_add(&words, "--find-links");
     texts_add(&words, text_shell_word(audit->house.folder));

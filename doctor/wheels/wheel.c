@@ -4,6 +4,7 @@
 #include "doctor/wheels/house.h"
 
 #include <fnmatch.h>
+#include <string.h>
 
 const char *wheel_label(const struct wheel *wheel)
 {
@@ -39,24 +40,48 @@ void wheel_archive_close(struct house *house, struct wheel *wheel, struct zip *z
     zip_close(zip);
 }
 
+/* Its .dist-info folders, and the two files in there that pip reads. */
+struct info {
+    struct texts folders;
+    const char *metadata, *description;
+};
+
+static const char *read_member(struct zip *zip, const char *name, struct wheel *wheel, struct info *info)
+{
+    const char *finder = NULL;
+    const char *inside = text_has(name, ".dist-info/") && fnmatch("*.dist-info", name, FNM_PATHNAME | FNM_LEADING_DIR) == 0 ? strchr(name, '/') : NULL;
+    if (inside)
+        texts_add_once(&info->folders, text_copy(name, (size_t)(inside - name)));
+    if (text_is(inside, "/METADATA") || text_is(inside, "/WHEEL"))
+        return zip_read(zip, inside[1] == 'M' ? &info->metadata : &info->description);
+    const char *problem = is_plugin_finder(name) ? zip_read(zip, &finder) : NULL;
+    if (finder)
+        wheel->plugin_finder = format("%s%s", text_or(wheel->plugin_finder, ""), finder);
+    return problem;
+}
+
+static const char *why_pip_refuses(const struct wheel *wheel, const struct info *info)
+{
+    if (info->folders.count > 1)
+        return format("it has several .dist-info folders: %s", texts_join(info->folders, ", "));
+    if (!info->metadata || !info->description)
+        return format("it has no .dist-info/%s", info->metadata ? "WHEEL" : "METADATA");
+    if (!text_starts(project_name(info->folders.items[0]), wheel->name.project))
+        return format("its folder %s is not named for its project: renaming a wheel does not change it", info->folders.items[0]);
+    return text_starts(text_field(info->description, "Wheel-Version:"), "1.") ? NULL : "its Wheel-Version is not 1";
+}
+
 static const char *metadata_from_archive(struct house *house, struct wheel *wheel)
 {
     struct zip *zip = wheel_archive(house, wheel, false);
     if (!zip)
         return NULL;
-    const char *text = NULL;
+    struct info info = {0};
     const char *problem = NULL;
-    for (const char *name; !problem && (name = zip_next(zip));) {
-        const char *finder = NULL;
-        if (text_has(name, ".dist-info/") && fnmatch("*.dist-info/METADATA", name, FNM_PATHNAME) == 0)
-            problem = text ? "it has two .dist-info folders" : zip_read(zip, &text);
-        else if (is_plugin_finder(name))
-            problem = zip_read(zip, &finder);
-        if (finder)
-            wheel->plugin_finder = format("%s%s", text_or(wheel->plugin_finder, ""), finder);
-    }
-    wheel_archive_close(house, wheel, zip, text_or(problem, text ? NULL : "it has no .dist-info/METADATA"));
-    return problem ? NULL : text;
+    for (const char *name; !problem && (name = zip_next(zip));)
+        problem = read_member(zip, name, wheel, &info);
+    wheel_archive_close(house, wheel, zip, problem ? problem : why_pip_refuses(wheel, &info));
+    return problem ? NULL : info.metadata;
 }
 
 static const char *take_metadata(struct wheel *wheel, const char *text)

@@ -47,6 +47,10 @@ void work_bench(const struct work *work)
         send_steps(true);
         error = trial_finish(&trial, &tally);
         json_object_update_new(data, tally_json(&tally, seed));
-        send_result(error, data);
+        /* rocBLAS and MIOpen are optional. */
+        if (device && xlr_error_code(error) == XLR_NOT_FOUND && !xlr_error_vendor_code(error))
+            send_failure(XLR_UNIMPLEMENTED, "%s", xlr_error_message(error));
+        else
+            send_result(error, data);
     }
 }

@@ -129,10 +129,11 @@ static xlr_plugin *new_plugin(xlr_registry *registry, const char *file)
 static void append(xlr_registry *registry, xlr_plugin *plugin)
 {
     const char *name = plugin->desc.name;
+    plugin->refused = plugin->settled;
     pthread_mutex_lock(&registry->lock);
     xlr_plugin **link = &registry->first;
     for (; *link; link = &(*link)->next)
-        if (!plugin->settled && strcmp((*link)->desc.name, name) == 0)
+        if (!plugin->settled && !(*link)->refused && strcmp((*link)->desc.name, name) == 0)
             settle(plugin, XLR_STATE_DUPLICATE,
                    xlri_fail(XLR_INCOMPATIBLE, 0, "an earlier plugin is already named %s%s%s", name,
                              (*link)->file ? ", in " : "", (*link)->file ? (*link)->file : ""));
@@ -250,11 +251,11 @@ xlr_plugin *xlr_registry_at(xlr_registry *registry, size_t index)
 
 static xlr_plugin *find(xlr_registry *registry, const char *name)
 {
-    for (size_t i = 0;; i++) {
-        xlr_plugin *plugin = xlri_registry_at(registry, i);
-        if (!plugin || strcmp(plugin->desc.name, name) == 0)
-            return plugin;
-    }
+    xlr_plugin *found = NULL;
+    xlr_plugin *plugin = NULL;
+    for (size_t i = 0; (!found || found->refused) && (plugin = xlri_registry_at(registry, i)); i++)
+        found = strcmp(plugin->desc.name, name) == 0 ? plugin : found;
+    return found;
 }
 
 xlr_plugin *xlr_registry_find(xlr_registry *registry, const char *name)

@@ -68,6 +68,13 @@ is_slow() {
     is_slow 'it runs the code of gfx90a'
     json bench --device cpu:0 --size small --only gemm_f32 --baseline baseline.json
     [ "$status" -eq 2 ]
+    bench --size small --only launch --baseline baseline.json
+    [ "$status" -eq 2 ]
+    rm "$ROCM/lib/librocblas.so.5"
+    bench --size small --only gemm_f32
+    [ "$status" -eq 0 ]
+    bench --size small --only gemm_f32 --baseline baseline.json
+    [ "$status" -eq 1 ]
     run -2 "$DOCTOR" bench --baseline baseline.json
     [[ $output == *'measured with --size small'* ]]
 }
@@ -82,7 +89,7 @@ is_slow() {
     FAKE=error:hipInit run -1 "$DOCTOR" bench --sysroot "$M" --rocm "$ROCM"
     [[ $output == *BROKEN* ]]
     for pair in '--size huge=--size is' '--only speed=memory, to_device' '--device 3=such as rocm:0' '--baseline absent=No such file' \
-        '--device rocm:4=no device rocm:4'; do
+        '--device rocm:4=no device rocm:4' '--device opnecl:0=no device' '--device cpu:1=no device'; do
         # shellcheck disable=SC2086
         run -2 "$DOCTOR" bench --sysroot "$M" --rocm "$ROCM" ${pair%=*}
         [[ $output == *"${pair#*=}"* ]]

@@ -106,7 +106,11 @@ old_jax() {
     done
 }
 
-@test "a plugin whose file is gone or cut short" {
+@test "a plugin whose files are gone or cut short" {
+    mv "$MODULES" modules
+    json --no-gpu --rocm "$ROCM" --python "$ENV"
+    fails_with library-broken
+    mv modules "$MODULES"
     truncate -s 3000 "$PLUGIN"
     diagnose
     fails_with library-broken

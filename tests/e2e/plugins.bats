@@ -57,6 +57,7 @@ last_is() { expect ".plugins[-1] | .state == \"$1\" and (.reason | contains(\"$2
     plugin b 's/XLR_PLUGIN_ABI 1/XLR_PLUGIN_ABI 2/'
     example_works
     last_is incompatible 'built for plugin ABI 2, and this library has ABI 1'
+    XLR_PLUGIN_PATH=plugins/b.so:plugins/a.so example_works
     shared_object "$PWD/libgone.so.3" 'int a;'
     plugin b '' ./libgone.so.3
     example_works

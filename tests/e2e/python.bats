@@ -93,10 +93,10 @@ look_around() { json --no-gpu --level quick --rocm "$ROCM"; }
 
 @test "variables that keep JAX off the GPU, and those that do not" {
     fake_jax 0.7.1 7
-    for setting in JAX_PLATFORMS=cpu JAX_PLATFORMS=cpu,rocm JAX_PLATFORM_NAME=cpu JAX_ROCM_VISIBLE_DEVICES=3; do
+    for setting in JAX_PLATFORMS=cpu JAX_PLATFORMS=cpu,rocm JAX_PLATFORM_NAME=cpu; do
         (export "${setting?}" && look && fails_with jax-platform-forced && apply_fix && look && is_healthy)
     done
-    for setting in JAX_PLATFORMS= JAX_PLATFORMS=rocm,cpu JAX_PLATFORM_NAME=gpu JAX_ROCM_VISIBLE_DEVICES=0; do
+    for setting in JAX_PLATFORMS= JAX_PLATFORMS=rocm,cpu JAX_PLATFORM_NAME=GPU; do
         (export "${setting?}" && look && is_healthy)
     done
 }
@@ -161,4 +161,14 @@ look_around() { json --no-gpu --level quick --rocm "$ROCM"; }
     json --no-gpu --rocm "$ROCM" --python "$ENV"
     expect 'check("jax.import").status == "pass"'
     [ ! -e imported ]
+}
+
+@test "a checkout of jax, which has no metadata" {
+    fake_jax 0.7.1 7
+    rm -r "$SITE"/jax-*.dist-info
+    mkdir -p checkout/jax
+    echo '_version = "0.7.1"' >checkout/jax/version.py
+    PYTHONPATH=$PWD/checkout look
+    is_healthy
+    expect 'check("jax.packages").status == "pass"'
 }

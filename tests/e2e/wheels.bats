@@ -181,3 +181,21 @@ with zipfile.ZipFile(sys.argv[1], "a") as wheel:
 @test "200 generated wheelhouses resolve, or do not, as they do for pip" {
     $PYTHON "$ROOT/tests/oracles/with_pip.py" "$DOCTOR" "$PWD" 200 2>pip.log
 }
+
+@test "wheels whose .dist-info pip refuses" {
+    for change in 'rm a-1.dist-info/WHEEL' 'cp -r a-1.dist-info b-1.dist-info' 'sed -i s/1.0/2.0/ a-1.dist-info/WHEEL' 'mv a-1.dist-info b-1.dist-info'; do
+        rm -rf "$CONTENT" "${HOUSE:?}"/*
+        metadata "$CONTENT" a 1
+        (cd "$CONTENT" && $change && zip -qr "$HOUSE/a-1-py3-none-any.whl" .)
+        audit a
+        faults_are fail:wheel-corrupt
+    done
+}
+
+@test "JAX without a plugin is no set for a GPU" {
+    jax_wheel && wheel jaxlib 0.7.1
+    audit jax
+    faults_are warn:jax-plugin-package-mismatch
+    audit jax --gfx gfx1100
+    faults_are fail:jax-plugin-package-mismatch
+}

@@ -89,7 +89,7 @@ wheel() {
 serve() {
     stop_serving
     rm -f port
-    $PYTHON "$ROOT/tests/lib/index.py" "$1" port "${@:2}" 2>index.log 3>&- &
+    $PYTHON "$ROOT/tests/lib/${PROGRAM:-index}.py" "$1" port "${@:2}" 2>index.log 3>&- &
     SERVER=$!
     while [ ! -s port ]; do kill -0 $SERVER && sleep 0.02; done
     INDEX=http://127.0.0.1:$(<port)/simple

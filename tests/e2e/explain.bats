@@ -1,0 +1,65 @@
+#!/usr/bin/env bats
+# rocm-doctor explain.
+
+load ../lib/common
+
+LINE="rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: Illegal seek for GPU arch : gfx1031"
+
+setup() {
+    isolate
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+examples() { $PYTHON "$ROOT/tests/oracles/with_examples.py" "$DOCTOR" "$@"; }
+
+@test "every pattern explains its own example" { examples patterns "$ROOT/doctor/data/patterns.json"; }
+@test "situations 1 to 4 and 6, and logs that are healthy or unrelated" { examples logs "$ROOT/tests/fixtures/logs.jsonl"; }
+
+@test "public reports get their cause" {
+    [ -e "$ROOT/../shared/faults/reports.jsonl" ] || skip "there is no ../shared"
+    examples reports "$ROOT/../shared/faults/reports.jsonl"
+}
+
+@test "a log is read as people paste it" {
+    echo "$LINE" >plain
+    json explain plain
+    local expected
+    expected=$(jq -c '[.findings[] | [.cause, .summary, .fix]]' "$REPORT")
+    [[ $expected == *gfx1031* ]]
+    printf '\033[1;31m%s\033[0m%s\r\n' "${LINE:0:10}" "${LINE:10}" >colours
+    iconv -t UTF-16 colours >powershell
+    iconv -t UTF-16BE plain >unmarked
+    echo "> > 2026-01-02T03:04:05Z [rank3]:  12: ${LINE// /  }" >quoted
+    jq -nc --arg line "$LINE" '{log: ("start\n\u001b[31m" + $line + "\n")} | {inner: tojson}' | sed 's|/|\\/|g' >escaped
+    yes "$LINE" | head -1000 >repeated
+    { head -c 98250 /dev/zero | tr '\0' x && printf ' %s ' "$LINE" && head -c 300000 /dev/zero; } >long
+    for file in colours powershell unmarked quoted escaped repeated long; do
+        json explain <$file
+        [ "$status" -eq 1 ]
+        expect "[.findings[] | [.cause, .summary, .fix]] == $expected"
+    done
+}
+
+@test "a finding has its line's number, wherever the blocks end" {
+    { seq 200000 && echo "$LINE"; } >log
+    json explain log
+    expect ".findings[0] | .line_number == 200001 and .line == \"$LINE\""
+}
+
+@test "what a line carries stays text in a command" {
+    # shellcheck disable=SC2016
+    echo 'ImportError: librocblas$(touch${IFS}ran).so.4: cannot open shared object file: No such file or directory (libamdhip64)' >log
+    json explain log
+    jq -r '.findings[].fix.commands[]' "$REPORT" | while read -r command; do eval "printf '%s\n' ${command//[|<>&]/}"; done
+    [ ! -e ran ]
+}
+
+@test "an unrelated log is not recognised, and a file that cannot be read is named" {
+    run -2 "$DOCTOR" explain "$ROOT/LICENSE"
+    [[ $output == *'not recognised'* ]]
+    echo "$LINE" | gzip >log.gz
+    for pair in absent:'No such file' .:'Is a directory' log.gz:compressed; do
+        run -2 "$DOCTOR" explain "${pair%:*}"
+        [[ $output == *"${pair#*:}"* ]]
+    done
+}

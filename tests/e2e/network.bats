@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# --post and update, against a real server on loopback.
+
+load ../lib/common
+
+setup() {
+    isolate
+    cd "$BATS_TEST_TMPDIR" || return
+    unset SSL_CERT_FILE CURL_CA_BUNDLE REQUESTS_CA_BUNDLE PIP_CERT http_proxy https_proxy
+    machine rx7900xtx
+    mkdir served
+    start
+}
+teardown() { stop_serving; }
+
+start() {
+    PROGRAM=collector serve served "$@"
+    URL=http${1:+s}://127.0.0.1:$(<port)
+}
+with_tls() {
+    openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem 2>/dev/null
+    cat key.pem cert.pem >both.pem
+    start both.pem
+}
+requests() { grep -c '^GET\|^POST' index.log; }
+tables() { jq "$1" "$ROOT/doctor/data/support.json" >served/tables.json; }
+NEWER='.date = "2099-01-01" | .products += [{name: "Radeon RX 9999", gfx: "gfx1100", line: "radeon", pci: []}]'
+
+@test "a report is posted with the token, over TLS that is verified" {
+    with_tls
+    export ROCM_DOCTOR_TOKEN=secret1
+    run -2 "$DOCTOR" --sysroot "$M" --json --post "$URL/secret2/report?key=secret3"
+    [[ $output == *certificate* && $output != *secret* ]]
+    SSL_CERT_FILE=cert.pem replay --post "$URL/report"
+    is_healthy
+    [ "$(jq -c . served/report)" = "$(jq -c . "$REPORT")" ]
+    grep -x 'POST /report Bearer secret1' index.log
+    run -2 "$DOCTOR" --post http://collector.invalid/
+    [[ $output == *'in the clear'* ]]
+}
+
+@test "only what cannot have arrived is sent again, and a failed upload loses no report" {
+    replay --post "$URL/busy-once/report"
+    is_healthy
+    [ "$(requests)" = 2 ]
+    for path in fails moved; do
+        start
+        TMPDIR=$PWD run -2 "$DOCTOR" --sysroot "$M" --post "$URL/$path/report"
+        [[ $output == *UNTESTED*'kept in '* && $(requests) = 1 ]]
+        jq -e '.verdict.status == "untested"' "${output##* }"
+    done
+    rm "$M/dev/kfd"
+    run -1 "$DOCTOR" --sysroot "$M" --json --post "$URL/fails/report"
+}
+
+@test "a proxy is used" {
+    http_proxy=$URL no_proxy='' replay --post http://collector.invalid/report
+    is_healthy
+    grep '^POST http://collector.invalid/report' index.log
+}
+
+@test "newer tables are installed and used, and older ones are not" {
+    tables "$NEWER"
+    json update "$URL/busy-once/tables.json"
+    expect '.installed and .date == "2099-01-01"'
+    json support --gpu 'RX 9999' --rocm 6.4.3
+    expect '.rocm.status == "supported"'
+    tables '.date = "2098-01-01"'
+    json update "$URL/tables.json"
+    expect '(.installed | not) and .date == "2099-01-01"'
+}
+
+@test "tables that are not sound leave the installed ones as they are" {
+    tables "$NEWER"
+    json update "$URL/tables.json"
+    cp "$ROCM_DOCTOR_TABLES" before
+    for pair in '.format = 2:newer rocm-doctor' 'del(.rocm):rocm' '.products = []:products' '.jax[3].versions = 7:row 4' \
+        'del(.products[0].name):name' '.rocm[0].radeon = [1]:radeon' '.date = "soon":no date' '"<html>":no support tables'; do
+        tables "$NEWER | .date = \"2099-02-02\" | ${pair%:*}"
+        run -2 "$DOCTOR" update "$URL/tables.json"
+        [[ $output == *"${pair##*:}"* ]]
+    done
+    for pair in "$URL/endless/x larger than 8 MiB" "$URL/moved/tables.json not https" 'http://tables.invalid/ must be https' 'file:///etc/passwd not an http'; do
+        run -2 "$DOCTOR" update "${pair%% *}"
+        [[ $output == *"${pair#* }"* ]]
+    done
+    diff before "$ROCM_DOCTOR_TABLES"
+    [ "$(ls tables)" = support.json ]
+}
+
+@test "installed tables that are damaged are passed over with a word" {
+    mkdir tables && echo '{"format": 1, ' >"$ROCM_DOCTOR_TABLES"
+    run -0 "$DOCTOR" support --gpu 7900xtx --rocm 6.4.3
+    [[ $output == *'passing over the tables'* ]]
+}

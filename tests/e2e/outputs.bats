@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# --output, each format read back by a real parser; and the GitHub action and the GitLab template.
+
+load ../lib/common
+
+# shellcheck disable=SC2016
+HOSTILE='</failure>]]><script>&amp; "q" \ ```` @someone %0A ##[error]x $(id) | é'
+
+setup() {
+    isolate
+    cd "$BATS_TEST_TMPDIR" || return
+    machine rx7900xtx
+    fake_rocm
+    export FAKE=abort:rocblas_sgemm FAKE_NAME=$HOSTILE FAKE_SAYS=$'\n::error::'$HOSTILE$'\n````\n# heading'
+    export FAKE_GPUS=gfx1100@03 HOSTILE
+}
+
+broken() { run -1 "$DOCTOR" --sysroot "$M" --rocm "$ROCM" --level full "$@"; }
+
+@test "one run writes several formats, and still prints its text" {
+    put etc/hostname "$HOSTILE"
+    broken --output junit=a.xml --output prometheus=a.prom --output reason=a.txt --output json=a.json --output jsonl=a.jsonl
+    [[ $output == *BROKEN* ]]
+    [ "$(jq -c . a.json)" = "$(jq -c . a.jsonl)" ]
+    [[ $(wc -l <a.txt) = 1 && $(<a.txt) == "probe-crashed: rocBLAS's matrix product crashed"* ]]
+    $PYTHON - <<'END'
+import os, xml.etree.ElementTree as xml
+from prometheus_client.parser import text_string_to_metric_families
+suite = xml.parse("a.xml").find("testsuite")
+assert suite.get("hostname") == os.environ["HOSTILE"] and int(suite.get("tests")) == len(suite)
+assert suite.get("failures") == "1" and suite.find("testcase[failure]").get("name") == "blas.gemm (GPU 0)"
+metrics = {family.name: family.samples for family in text_string_to_metric_families(open("a.prom").read())}
+assert metrics["rocm_doctor_gpu_visible"][0].labels["name"] == os.environ["HOSTILE"]
+assert [sample.labels["cause"] for sample in metrics["rocm_doctor_check"] if sample.value == 2] == ["probe-crashed"]
+END
+}
+
+@test "Markdown keeps outside text in code, and has no personal details" {
+    put etc/hostname gpu17.lab.example.org
+    FAKE_SAYS+=' alice on gpu17 in /home/bob/x, /data/alice/y, GPU-1abc00000000def0' USER=alice HOME=/data/alice broken --output markdown=a.md
+    run ! grep -E 'alice|bob|gpu17|1abc' a.md
+    $PYTHON - <<'END'
+import os, markdown_it
+tokens = markdown_it.MarkdownIt().parse(open("a.md").read())
+assert any(os.environ["HOSTILE"] in token.content for token in tokens if token.type == "fence")
+assert not any("script" in token.content or "heading" in token.content for token in tokens if token.type != "fence")
+END
+}
+
+@test "GitHub gets one annotation, and takes nothing else for a command" {
+    GITHUB_STEP_SUMMARY=summary.md broken --output github -v
+    local token=${lines[0]#::stop-commands::}
+    [ ${#token} -gt 16 ]
+    [[ $(sed "1,/^::$token::/d" <<<"$output") == '::error title=rocm-doctor blas.gemm (GPU 0) probe-crashed::'*%0AFix:* ]]
+    [ "$(sed "1,/^::$token::/d" <<<"$output" | wc -l)" = 1 ]
+    grep -F '## rocm-doctor' summary.md
+}
+
+@test "a file that cannot be written costs no other format" {
+    unset FAKE
+    run -2 "$DOCTOR" --sysroot "$M" --output junit=absent/a.xml --output json=a.json
+    [[ $output == *'cannot write absent/a.xml: No such file'* && -s a.json ]]
+    for wrong in '--output xml' '--json --output reason' '--output junit=a --output json=a'; do
+        # shellcheck disable=SC2086
+        run -2 "$DOCTOR" $wrong
+    done
+}
+
+# yaml FILE EXPRESSION
+yaml() { $PYTHON -c "import sys, yaml; y = yaml.safe_load(open(sys.argv[1])); print($2)" "$ROOT/ci/$1"; }
+on_this_machine() {
+    printf '#!/bin/sh\nexec "%s" --sysroot "%s" --rocm "%s" "$@"\n' "$DOCTOR" "$M" "$ROCM" >rocm-doctor
+    chmod +x rocm-doctor
+    PATH=$PWD:$PATH
+}
+
+@test "the GitHub action's and the GitLab template's scripts gate a job" {
+    on_this_machine
+    export LEVEL=full REQUIRE=blas SCOPE='' STRICT=true RUNNER_TEMP=$PWD GITHUB_OUTPUT=outputs ROCM_DOCTOR_LEVEL=full ROCM_DOCTOR_REQUIRE=''
+    for script in "$(yaml github/action.yml 'y["runs"]["steps"][0]["run"]')" "$(yaml gitlab/rocm-doctor.yml 'y[".rocm-doctor"]["script"][0]')"; do
+        run -1 env DOCTOR=rocm-doctor bash -e -c "$script"
+        run -0 env DOCTOR=rocm-doctor FAKE= bash -e -c "$script"
+    done
+    [[ $(wc -l <outputs) = 4 && $(sed -n 2p outputs) == reason=probe-crashed:* && -s rocm-doctor.xml ]]
+}
+
+@test "the commands of the Kubernetes manifests and of NHC blame only the node" {
+    on_this_machine
+    read -ra detector < <(jq -r '.rules[0].args | join(" ")' "$ROOT/ci/kubernetes/node-problem-detector.json")
+    read -ra init < <(yaml kubernetes/init-container.yaml '" ".join(y["spec"]["initContainers"][0]["args"]).replace("/dev/", "")')
+    die() { echo "died: $*"; }
+    # shellcheck source=ci/nhc/rocm_doctor.nhc
+    source "$ROOT/ci/nhc/rocm_doctor.nhc"
+    FAKE=wrong:smoke_half run -1 rocm-doctor "${init[@]}"
+    [[ $(<termination-log) == wrong-result:* ]]
+    METRICS=$PWD run timeout 2 sh -c "$(yaml kubernetes/daemonset.yaml 'y["spec"]["template"]["spec"]["containers"][0]["args"][0]')"
+    grep 'rocm_doctor_verdict{status="untested"' rocm_doctor.prom
+    HIP_VISIBLE_DEVICES='' run rocm-doctor "${detector[@]}"
+    [ "$status" -ne 1 ]
+    HIP_VISIBLE_DEVICES='' run -0 check_rocm_doctor
+    put "$(card 03)/ras/umc_err_count" 'ue: 2' 'ce: 0'
+    run -1 rocm-doctor "${detector[@]}"
+    run -1 check_rocm_doctor
+    [[ $output == 'died: 1 rocm-doctor: gpu-unhealthy: '* ]]
+}
