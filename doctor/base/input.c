@@ -80,7 +80,8 @@ void input_open(struct input *input, const char *path)
     input->waiting = 0;
     fill(input);
     input->order = utf16_order(input->raw, input->waiting);
-    if (input->waiting >= 2 && (memcmp(input->raw, "\x1f\x8b", 2) == 0 || memcmp(input->raw, "PK\3\4", 4) == 0)) {
+    if (input->waiting >= 2 &&
+        (memcmp(input->raw, "\x1f\x8b", 2) == 0 || memcmp(input->raw, "PK\3\4", 4) == 0)) {
         input->problem = "it is compressed: unpack it first";
         input->ended = true;
         input->waiting = 0;

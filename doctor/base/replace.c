@@ -36,7 +36,8 @@ const char *file_replace(const char *path, const char *text)
 {
     struct stat status;
     const bool exists = stat(path, &status) == 0;
-    if ((exists && !S_ISREG(status.st_mode)) || text_starts(path, "/dev/std") || text_starts(path, "/dev/fd/"))
+    if ((exists && !S_ISREG(status.st_mode)) || text_starts(path, "/dev/std") ||
+        text_starts(path, "/dev/fd/"))
         return file_append(path, text);
     char *draft = format("%s.XXXXXX", path);
     const int fd = mkostemp(draft, O_CLOEXEC);

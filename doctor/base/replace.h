@@ -4,7 +4,8 @@
 
 #include "doctor/base/text.h"
 
-/* Gives NULL, or why not; the earlier file then stays. What is no plain file, such as a pipe, is just written to. */
+/* Gives NULL, or why not; the earlier file then stays. What is no plain file, such as a pipe, is just written
+ * to. */
 const char *file_replace(const char *path, const char *text);
 const char *file_append(const char *path, const char *text);
 

@@ -46,7 +46,7 @@ enum {
     LISTED = 1 << 4,      /* when its group passes, the names of these are listed */
     QUIET = 1 << 5,       /* when it is skipped, the short report does not mention its group */
     ON_PYTHON = 1 << 6,   /* skipped in a recording without --python */
-    OWN_SCOPE = 1 << 7, /* its faults have its own scope, whatever their cause */
+    OWN_SCOPE = 1 << 7,   /* its faults have its own scope, whatever their cause */
 };
 
 struct check {

@@ -100,7 +100,8 @@ void judge_jax_variables(const struct facts *facts, struct result *result)
         const char *text = format("%s=%s", setting->variable, text_shell_word(setting->value));
         evidence(result, "%s", text);
         if (text_is(setting->variable, "XLA_FLAGS") ||
-            leads_to_rocm(text_is(setting->variable, "JAX_PLATFORM_NAME") ? text_lower(setting->value) : setting->value))
+            leads_to_rocm(text_is(setting->variable, "JAX_PLATFORM_NAME") ? text_lower(setting->value)
+                                                                          : setting->value))
             continue;
         texts_add(&variables, setting->variable);
         texts_add(&settings, text);

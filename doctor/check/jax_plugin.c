@@ -115,7 +115,8 @@ void judge_jax_plugin(const struct facts *facts, struct result *result)
              "%s is installed, but its xla_rocm_plugin.so is gone, which JAX passes over in silence",
              package_label(xla_package(facts)));
     } else if (installed_plugin(facts) && !jax_file(facts, "_solver.so")) {
-        fail(result, "library-broken/wheel", "%s is installed, but its modules are gone, which JAX passes over in silence",
+        fail(result, "library-broken/wheel",
+             "%s is installed, but its modules are gone, which JAX passes over in silence",
              package_label(installed_plugin(facts)));
     } else if (worst && worst->closure.gaps.count) {
         result->status = STATUS_WARN;

@@ -11,9 +11,14 @@
 static const struct proof_of {
     const char *key, *with_gpu, *without;
 } KEYS[] = {
-    {"gpus", "gpu.visible"}, {"gfx", "gpu.visible"}, {"vram", "gpu.visible"},
-    {"blas", "blas.gemm", "blas.registered"}, {"dnn", "dnn.conv", "dnn.registered"}, {"rnn", "dnn.rnn"},
-    {"jax", "jax.run", "jax.import"}, {"torch", "torch.run", "torch.packages"},
+    {"gpus", "gpu.visible"},
+    {"gfx", "gpu.visible"},
+    {"vram", "gpu.visible"},
+    {"blas", "blas.gemm", "blas.registered"},
+    {"dnn", "dnn.conv", "dnn.registered"},
+    {"rnn", "dnn.rnn"},
+    {"jax", "jax.run", "jax.import"},
+    {"torch", "torch.run", "torch.packages"},
 };
 
 static const char *proof_of(const char *key, bool no_gpu)
@@ -24,7 +29,8 @@ static const char *proof_of(const char *key, bool no_gpu)
     return NULL;
 }
 
-/* Cards are sold in GiB and report a little less, so "64G" is met by 64 * 10^9 bytes, and "64GiB" by 99% of that. */
+/* Cards are sold in GiB and report a little less, so "64G" is met by 64 * 10^9 bytes, and "64GiB" by 99% of
+ * that. */
 static double read_size(const char *text)
 {
     char *unit = NULL;
@@ -42,18 +48,23 @@ const char *read_need(const char *text, bool no_gpu, struct need *need)
 {
     const char *equals = strchr(text, '=');
     uint64_t count = 0;
-    *need = (struct need){text_lower(text_trim(text_copy(text, strcspn(text, "=")))), equals ? text_trim(equals + 1) : NULL};
+    *need = (struct need){text_lower(text_trim(text_copy(text, strcspn(text, "=")))),
+                          equals ? text_trim(equals + 1) : NULL};
     if (!proof_of(need->key, false))
-        return format("--require takes gpus=N, gfx=TARGET, vram=SIZE, blas, dnn, rnn, jax or torch, not '%s'", text);
+        return format("--require takes gpus=N, gfx=TARGET, vram=SIZE, blas, dnn, rnn, jax or torch, not '%s'",
+                      text);
     if (!proof_of(need->key, no_gpu))
         return format("--require %s needs a GPU, and --no-gpu looks at none", need->key);
     if (text_is(need->key, "gpus")) {
         need->amount = !need->value ? 1 : (double)(text_number(need->value, 10, &count) * count);
-        return need->amount > 0 ? NULL : format("--require gpus takes a number from 1 on, not '%s'", need->value);
+        return need->amount > 0 ? NULL
+                                : format("--require gpus takes a number from 1 on, not '%s'", need->value);
     }
     if (text_is(need->key, "vram")) {
         need->amount = read_size(text_or(need->value, ""));
-        return need->amount > 0 ? NULL : format("--require vram takes a size such as 64G, not '%s'", text_or(need->value, ""));
+        return need->amount > 0
+                   ? NULL
+                   : format("--require vram takes a size such as 64G, not '%s'", text_or(need->value, ""));
     }
     if (!text_is(need->key, "gfx"))
         return need->value ? format("--require %s takes no value", need->key) : NULL;
@@ -71,7 +82,8 @@ bool check_is_required(const struct check *check, const struct settings *setting
 }
 
 /* Too few on the machine is the node's fault; too few for this process is not. */
-static void judge_count(const struct facts *facts, const struct need *need, struct result *result, struct check *check)
+static void judge_count(const struct facts *facts, const struct need *need, struct result *result,
+                        struct check *check)
 {
     const size_t wanted = (size_t)need->amount;
     size_t usable = 0;
@@ -80,10 +92,12 @@ static void judge_count(const struct facts *facts, const struct need *need, stru
     if (facts_visible(facts) >= wanted) {
         pass(result, "%s visible", text_count(facts_visible(facts), "GPU"));
     } else if (facts->gpus.count < wanted) {
-        fail(result, UNMET "/gpus", "%zu of %s: the driver has no more", facts->gpus.count, text_count(wanted, "required GPU"));
+        fail(result, UNMET "/gpus", "%zu of %s: the driver has no more", facts->gpus.count,
+             text_count(wanted, "required GPU"));
     } else {
         check->scope = usable < wanted ? SCOPE_CONTAINER : SCOPE_ENVIRONMENT;
-        fail(result, UNMET "/hidden", "%zu of %s: the rest are %s", facts_visible(facts), text_count(wanted, "required GPU"),
+        fail(result, UNMET "/hidden", "%zu of %s: the rest are %s", facts_visible(facts),
+             text_count(wanted, "required GPU"),
              usable < wanted ? "not given to this job or container" : "hidden by a variable");
     }
 }
@@ -96,11 +110,13 @@ static void judge_each_gpu(const struct facts *facts, const struct need *need, s
         if (!gpu->visible || (gpu->integrated && facts_peers(facts).count))
             continue;
         if (text_is(need->key, "gfx") && !text_is(gpu->gfx, need->value))
-            fail(result, UNMET, "GPU %zu is %s, and %s is required", gpu->index, text_or(gpu->gfx, "of an unknown kind"), need->value);
+            fail(result, UNMET, "GPU %zu is %s, and %s is required", gpu->index,
+                 text_or(gpu->gfx, "of an unknown kind"), need->value);
         else if (text_is(need->key, "vram") && !gpu->vram_bytes)
             broke(result, "the driver does not say how much memory GPU %zu has", gpu->index);
         else if (text_is(need->key, "vram") && (double)gpu->vram_bytes < need->amount)
-            fail(result, UNMET, "GPU %zu has %s, and %s is required", gpu->index, text_bytes(gpu->vram_bytes), need->value);
+            fail(result, UNMET, "GPU %zu has %s, and %s is required", gpu->index, text_bytes(gpu->vram_bytes),
+                 need->value);
     }
 }
 
@@ -112,11 +128,13 @@ static bool has_failed(struct results results, const char *id)
     return false;
 }
 
-/* The first result of the check that is not a pass, or NULL. A warning on the visible GPUs still leaves some. */
+/* The first result of the check that is not a pass, or NULL. A warning on the visible GPUs still leaves some.
+ */
 static const struct result *shortfall(struct results results, const char *id)
 {
     EACH (result, results)
-        if (text_is(result->check->id, id) && result->status != STATUS_PASS && !(result->status == STATUS_WARN && text_is(id, "gpu.visible")))
+        if (text_is(result->check->id, id) && result->status != STATUS_PASS &&
+            !(result->status == STATUS_WARN && text_is(id, "gpu.visible")))
             return result;
     return NULL;
 }
@@ -137,14 +155,16 @@ void judge_needs(const struct facts *facts, struct results *results)
         const struct result *unmet = shortfall(*results, id);
         const char *culprit = unmet ? text_or(unmet->blocked_by, id) : NULL;
         struct check *check = NEW(struct check);
-        *check = (struct check){format("require.%s", need->key), "Required", .scope = of_gpus ? SCOPE_NODE : SCOPE_ENVIRONMENT,
-                                .flags = HEADLINE | OWN_SCOPE};
+        *check =
+            (struct check){format("require.%s", need->key), "Required",
+                           .scope = of_gpus ? SCOPE_NODE : SCOPE_ENVIRONMENT, .flags = HEADLINE | OWN_SCOPE};
         struct result result = {check, facts};
         if (has_failed(*results, culprit)) {
             result.blocked_by = culprit;
             skip(&result, "not met: %s failed", culprit);
         } else if (unmet) {
-            fail(&result, UNMET "/check", "%s is required, and %s did not pass: %s", need->key, id, reason_of(*results, unmet));
+            fail(&result, UNMET "/check", "%s is required, and %s did not pass: %s", need->key, id,
+                 reason_of(*results, unmet));
         } else if (text_is(need->key, "gpus")) {
             judge_count(facts, need, &result, check);
         } else if (of_gpus) {

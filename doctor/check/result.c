@@ -87,7 +87,8 @@ enum scope result_scope(const struct result *result)
 {
     /* A framework runs only after the GPU has proven itself, so its hangs and wrong values are not the
      * node's. */
-    if (!result->cause || (result->check->flags & OWN_SCOPE) || ((result->check->flags & ON_PYTHON) && result->cause->scope == SCOPE_NODE))
+    if (!result->cause || (result->check->flags & OWN_SCOPE) ||
+        ((result->check->flags & ON_PYTHON) && result->cause->scope == SCOPE_NODE))
         return result->check->scope;
     return result->cause->scope;
 }

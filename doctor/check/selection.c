@@ -21,7 +21,8 @@ bool check_is_selected(const struct check *check, const struct settings *setting
 {
     if (text_starts(check->id, "require.") || check_is_required(check, settings))
         return true;
-    return (!settings->only.count || matches_any(check, settings->only)) && !matches_any(check, settings->skip);
+    return (!settings->only.count || matches_any(check, settings->only)) &&
+           !matches_any(check, settings->skip);
 }
 
 const bool *checks_to_run(const struct settings *settings)
@@ -61,7 +62,8 @@ static bool is_waived_failure(struct results results, const char *id)
 void waive_faults(struct results results, const struct settings *settings)
 {
     EACH (result, results) {
-        const bool notable = result->inconclusive || (result->status != STATUS_PASS && result->status != STATUS_SKIP);
+        const bool notable =
+            result->inconclusive || (result->status != STATUS_PASS && result->status != STATUS_SKIP);
         if (!counts(result, settings))
             result->waived = notable;
         else if (result->blocked_by && is_waived_failure(results, result->blocked_by))

@@ -132,11 +132,14 @@ static void judge_reading(const struct speed *speed, bool small, const json_t *b
         pass(result, "%s", figure);
 }
 
-static void note_what_is_not_compared(const struct speed *speed, const json_t *baseline, struct finding *finding)
+static void note_what_is_not_compared(const struct speed *speed, const json_t *baseline,
+                                      struct finding *finding)
 {
-    const char *earlier = json_get_text(json_object_get(json_object_get(baseline, "measures"), finding->name), "state");
+    const char *earlier =
+        json_get_text(json_object_get(json_object_get(baseline, "measures"), finding->name), "state");
     if (text_is(earlier, "ran") && text_is(finding->state, "unsupported"))
-        fail(&finding->result, "unmet-requirement/check", "%s ran in the baseline, and on %s does not: %s", finding->name, speed->device, finding->result.summary);
+        fail(&finding->result, "unmet-requirement/check", "%s ran in the baseline, and on %s does not: %s",
+             finding->name, speed->device, finding->result.summary);
     else if (!earlier && finding->result.status == STATUS_PASS)
         broke(&finding->result, "the baseline has no %s to compare with", finding->name);
 }

@@ -77,7 +77,9 @@ static struct verdict after_kernels(const struct facts *facts, struct results re
             unofficial = result->summary;
     }
     if (!passed(results, "kernel.elementwise"))
-        return (struct verdict){"untested", EXIT_FINE, format("nothing failed, but no kernel was selected%s", first_warning(results))};
+        return (struct verdict){
+            "untested", EXIT_FINE,
+            format("nothing failed, but no kernel was selected%s", first_warning(results))};
     const char *ran = format("kernels ran correctly on %s", text_count(facts_visible(facts), "GPU"));
     const char *mind =
         format("%s%s", passed(results, "jax.run") ? ". JAX uses the GPU" : "", first_warning(results));

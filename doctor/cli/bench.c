@@ -85,8 +85,10 @@ static void choose_devices(struct facts *facts, const char *named, struct bench 
         return;
     const char *colon = strrchr(named, ':');
     const struct request request = {.facts = facts, .deadline = now() + bench->settings.timeout};
-    const struct task *listing = job_task(run_rocm_job(&request, "devices", text_copy(named, (size_t)(colon - named))), "devices");
-    if (strtoull(colon + 1, NULL, 10) < json_array_size(json_object_get(listing->data, "devices")) || listing->outcome != TASK_RETURNED)
+    const struct task *listing =
+        job_task(run_rocm_job(&request, "devices", text_copy(named, (size_t)(colon - named))), "devices");
+    if (strtoull(colon + 1, NULL, 10) < json_array_size(json_object_get(listing->data, "devices")) ||
+        listing->outcome != TASK_RETURNED)
         APPEND(bench->speeds)->device = named;
     jobs_clean_up();
 }

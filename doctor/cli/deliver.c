@@ -15,8 +15,9 @@ static const struct form {
     const char *name;
     output_function *write;
 } FORMS[] = {
-    {"json", write_json}, {"jsonl", write_json_line}, {"junit", write_junit}, {"github", write_annotations},
-    {"reason", write_reason}, {"prometheus", write_prometheus}, {"markdown", write_markdown},
+    {"json", write_json},          {"jsonl", write_json_line}, {"junit", write_junit},
+    {"github", write_annotations}, {"reason", write_reason},   {"prometheus", write_prometheus},
+    {"markdown", write_markdown},
 };
 
 static const struct form *form_of(const char *output)
@@ -42,9 +43,13 @@ const char *check_destinations(const struct options *options)
     EACH (output, options->outputs) {
         const char *file = file_of(*output) ? file_of(*output) : "standard output";
         if (!form_of(*output) || !*file)
-            return format("--output takes FORMAT or FORMAT=FILE, with json, jsonl, junit, github, reason, prometheus or markdown, not '%s'", *output);
+            return format("--output takes FORMAT or FORMAT=FILE, with json, jsonl, junit, github, reason, "
+                          "prometheus or markdown, not '%s'",
+                          *output);
         if (texts_have(files, file))
-            return format("two formats would both go to %s: give one a file of its own, as in --output junit=report.xml", file);
+            return format("two formats would both go to %s: give one a file of its own, as in --output "
+                          "junit=report.xml",
+                          file);
         texts_add(&files, file);
     }
     const char *problem = options->post ? url_refusal(options->post, false) : NULL;
@@ -73,7 +78,8 @@ static bool went_well(const char *problem, const char *file)
 }
 
 /* The log gets the usual text, inside which the runner is told to take nothing for a command. */
-static bool deliver_to_github(const struct options *options, const struct diagnosis *diagnosis, const json_t *report, bool with_text)
+static bool deliver_to_github(const struct options *options, const struct diagnosis *diagnosis,
+                              const json_t *report, bool with_text)
 {
     const char *summary = text_or(getenv("GITHUB_STEP_SUMMARY"), NULL);
     uint64_t token[2] = {0};
@@ -92,7 +98,8 @@ static bool post(const char *url, const json_t *report, bool kept)
     const char *problem = http_post(url, body);
     const char *saved = problem && !kept ? scratch_keep("unsent", body) : NULL;
     if (problem)
-        fprintf(stderr, "rocm-doctor: the report was not sent to %s: %s%s%s\n", url_origin(url), problem, saved ? ". It is kept in " : "", text_or(saved, ""));
+        fprintf(stderr, "rocm-doctor: the report was not sent to %s: %s%s%s\n", url_origin(url), problem,
+                saved ? ". It is kept in " : "", text_or(saved, ""));
     if (problem && !kept && !saved)
         fputs(body, stderr);
     return !problem;

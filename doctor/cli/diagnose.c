@@ -27,7 +27,8 @@ static int run(const struct options *options)
 
     struct diagnosis diagnosis = diagnose(&sys, &settings);
     const bool delivered = deliver(options, &diagnosis);
-    return delivered || diagnosis.verdict.exit_status == EXIT_FAULT ? diagnosis.verdict.exit_status : EXIT_UNKNOWN;
+    return delivered || diagnosis.verdict.exit_status == EXIT_FAULT ? diagnosis.verdict.exit_status
+                                                                    : EXIT_UNKNOWN;
 }
 
 const struct command DIAGNOSE_COMMAND = {
@@ -43,14 +44,19 @@ const struct command DIAGNOSE_COMMAND = {
             OPTION("sysroot", sysroot, "DIR",
                    "examine a recorded machine; the level is then quick by default"),
             OPTION("no-gpu", no_gpu, NULL, "expect no GPU, and check only the software"),
-            OPTION("require", needs, "K[=V]", "fail without it: gpus=8, gfx=gfx90a, vram=64G, blas, dnn, rnn, jax, torch", .repeats = true,
-                   .choices = "gpus= gfx= vram= blas dnn rnn jax torch"),
-            OPTION("only", only, "IDS", "run these checks, such as jax or kernel.half, and those they build on", .repeats = true),
-            OPTION("skip", skip, "IDS", "leave these out, or waive their faults if others build on them", .repeats = true),
-            OPTION("scope", scopes, "SCOPES", "count only the faults of node, container or environment", .repeats = true, .choices = "node container environment"),
+            OPTION("require", needs, "K[=V]",
+                   "fail without it: gpus=8, gfx=gfx90a, vram=64G, blas, dnn, rnn, jax, torch",
+                   .repeats = true, .choices = "gpus= gfx= vram= blas dnn rnn jax torch"),
+            OPTION("only", only, "IDS",
+                   "run these checks, such as jax or kernel.half, and those they build on", .repeats = true),
+            OPTION("skip", skip, "IDS", "leave these out, or waive their faults if others build on them",
+                   .repeats = true),
+            OPTION("scope", scopes, "SCOPES", "count only the faults of node, container or environment",
+                   .repeats = true, .choices = "node container environment"),
             OPTION("strict", strict, NULL, "let warnings fail"),
-            OPTION("output", outputs, "F[=FILE]", "json, jsonl, junit, github, reason, prometheus or markdown; may be repeated", .repeats = true,
-                   .choices = "json jsonl junit github reason prometheus markdown"),
+            OPTION("output", outputs, "F[=FILE]",
+                   "json, jsonl, junit, github, reason, prometheus or markdown; may be repeated",
+                   .repeats = true, .choices = "json jsonl junit github reason prometheus markdown"),
             OPTION("post", post, "URL", "also send the JSON there, with ROCM_DOCTOR_TOKEN if it is set"),
             OPTION("timeout", timeout, "SECONDS", "the deadline for the whole run: 4, 30 or 300, by level"),
             OPTION("verbose", verbose, NULL, "show every check, with its evidence", 'v'),

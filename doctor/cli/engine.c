@@ -131,7 +131,8 @@ static void run_on_each_gpu(struct engine *engine, const struct check *check)
 
 static void run_check(struct engine *engine, const struct check *check, bool wanted)
 {
-    const char *reason = wanted ? not_asked_for(check, &engine->facts->settings) : "not run: it is not selected";
+    const char *reason =
+        wanted ? not_asked_for(check, &engine->facts->settings) : "not run: it is not selected";
     if (reason) {
         struct result *result = add_result(engine, check, NULL);
         result->not_asked = true;

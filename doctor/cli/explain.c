@@ -10,7 +10,8 @@
 
 static const char *likelihood(const struct explanation *finding)
 {
-    static const char *const words[] = {[WEIGHT_SYMPTOM] = "possible", [WEIGHT_LIKELY] = "likely", [WEIGHT_CERTAIN] = "certain"};
+    static const char *const words[] = {
+        [WEIGHT_SYMPTOM] = "possible", [WEIGHT_LIKELY] = "likely", [WEIGHT_CERTAIN] = "certain"};
     return words[finding->alternative ? WEIGHT_SYMPTOM : finding->sighting->pattern->weight];
 }
 
@@ -18,9 +19,13 @@ static json_t *findings_json(struct explanations findings)
 {
     json_t *list = json_array();
     EACH (finding, findings)
-        json_array_append_new(list, json_pack("{ss sb ss so sI so so so}", "cause", finding->result.cause->id, "harmless", finding->harmless,
-            "likelihood", likelihood(finding), "line", json_text(finding->sighting->line), "line_number", (json_int_t)finding->sighting->number,
-            "summary", json_text(finding->result.summary), "apart", json_text(finding->apart), "fix", fix_json(finding->result.fix)));
+        json_array_append_new(list,
+                              json_pack("{ss sb ss so sI so so so}", "cause", finding->result.cause->id,
+                                        "harmless", finding->harmless, "likelihood", likelihood(finding),
+                                        "line", json_text(finding->sighting->line), "line_number",
+                                        (json_int_t)finding->sighting->number, "summary",
+                                        json_text(finding->result.summary), "apart",
+                                        json_text(finding->apart), "fix", fix_json(finding->result.fix)));
     return json_pack("{so}", "findings", list);
 }
 
@@ -31,8 +36,11 @@ static void print_finding(struct explanations findings, const struct explanation
         if (other->alternative && other->sighting == finding->sighting)
             texts_add(&others, other->result.cause->id);
     printf("%s%s\n", finding == findings.items ? "" : "\n",
-           finding->harmless ? painted(GREEN, "HARMLESS") : painted(RED, format("%s (%s)", finding->result.cause->id, likelihood(finding))));
-    print_hanging(format("  %lu> ", (unsigned long)finding->sighting->number), format("%.300s", finding->sighting->line));
+           finding->harmless
+               ? painted(GREEN, "HARMLESS")
+               : painted(RED, format("%s (%s)", finding->result.cause->id, likelihood(finding))));
+    print_hanging(format("  %lu> ", (unsigned long)finding->sighting->number),
+                  format("%.300s", finding->sighting->line));
     print_hanging("  ", finding->result.summary);
     if (others.count)
         print_hanging("  ", format("It can also mean: %s.", texts_join(others, ", ")));
@@ -55,7 +63,8 @@ static int run(const struct options *options)
     if (options->json)
         print_document(findings_json(findings));
     else if (!findings.count)
-        puts("The log is not recognised: no line in it is one that the doctor knows.\nRun rocm-doctor where it came from.");
+        puts("The log is not recognised: no line in it is one that the doctor knows.\nRun rocm-doctor where "
+             "it came from.");
     EACH (finding, findings)
         if (!options->json && !finding->alternative)
             print_finding(findings, finding);

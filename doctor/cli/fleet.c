@@ -28,7 +28,8 @@ static int run(const struct options *options)
     EACH (list, options->expected) {
         const char *problem = hostlist_expand(*list, &expected);
         if (problem)
-            return usage_error(options, "--expect takes hosts such as n[001-500],login1, and in '%.80s' %s", *list, problem);
+            return usage_error(options, "--expect takes hosts such as n[001-500],login1, and in '%.80s' %s",
+                               *list, problem);
     }
     struct fleet *fleet = NEW(struct fleet);
     *fleet = (struct fleet){json_object(), json_object(), json_array()};
@@ -44,7 +45,8 @@ static int run(const struct options *options)
     const char *problem = options->html ? save_page(fleet, options->html) : NULL;
     if (problem)
         fprintf(stderr, "rocm-doctor: cannot write %s: %s\n", text_clean(options->html), problem);
-    if (fleet->groups.count != 1 || fleet->groups.items[0].fails || fleet->missing.count || json_array_size(fleet->unreadable))
+    if (fleet->groups.count != 1 || fleet->groups.items[0].fails || fleet->missing.count ||
+        json_array_size(fleet->unreadable))
         return EXIT_FAULT;
     return problem ? EXIT_UNKNOWN : EXIT_FINE;
 }
@@ -55,7 +57,8 @@ const struct command FLEET_COMMAND = {
     .summary = "Compare many nodes' reports, from files, folders or -",
     .options =
         (const struct option_spec[]){
-            OPTION("expect", expected, "HOSTS", "the hosts that should have reported, such as n[001-500]", .repeats = true),
+            OPTION("expect", expected, "HOSTS", "the hosts that should have reported, such as n[001-500]",
+                   .repeats = true),
             OPTION("html", html, "FILE", "also write a page with a map of the nodes"),
             {0},
         },

@@ -9,9 +9,19 @@
 #include <stdio.h>
 #include <string.h>
 
-const struct command *const COMMANDS[] = {
-    &DIAGNOSE_COMMAND, &SUPPORT_COMMAND, &ARCHS_COMMAND,  &WHEELS_COMMAND, &EXPLAIN_COMMAND, &BENCH_COMMAND, &FLEET_COMMAND,
-    &CAPTURE_COMMAND,  &DEVICES_COMMAND, &CHECKS_COMMAND, &CAUSES_COMMAND, &UPDATE_COMMAND, NULL};
+const struct command *const COMMANDS[] = {&DIAGNOSE_COMMAND,
+                                          &SUPPORT_COMMAND,
+                                          &ARCHS_COMMAND,
+                                          &WHEELS_COMMAND,
+                                          &EXPLAIN_COMMAND,
+                                          &BENCH_COMMAND,
+                                          &FLEET_COMMAND,
+                                          &CAPTURE_COMMAND,
+                                          &DEVICES_COMMAND,
+                                          &CHECKS_COMMAND,
+                                          &CAUSES_COMMAND,
+                                          &UPDATE_COMMAND,
+                                          NULL};
 
 static const struct option_spec COMMON_OPTIONS[] = {
     OPTION("json", json, NULL, "print one JSON document"),
@@ -78,7 +88,8 @@ static const char *complaint(int found, const struct option *table, const char *
         return format("%s needs a value", argument);
     if (optopt >= FIRST_OPTION)
         return format("--%s takes no value", table[optopt - FIRST_OPTION].name);
-    return format("there is no option %s", optopt ? format("-%c", optopt) : text_copy(argument, strcspn(argument, "=")));
+    return format("there is no option %s",
+                  optopt ? format("-%c", optopt) : text_copy(argument, strcspn(argument, "=")));
 }
 
 static void store(const struct option_spec *spec, const char *value, struct options *options)

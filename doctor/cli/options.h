@@ -43,7 +43,8 @@ struct command {
 /* The diagnosis first; ends with NULL. */
 extern const struct command *const COMMANDS[];
 extern const struct command DIAGNOSE_COMMAND, DEVICES_COMMAND, CHECKS_COMMAND, CAUSES_COMMAND,
-    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND, BENCH_COMMAND, EXPLAIN_COMMAND, FLEET_COMMAND, UPDATE_COMMAND;
+    SUPPORT_COMMAND, CAPTURE_COMMAND, ARCHS_COMMAND, WHEELS_COMMAND, BENCH_COMMAND, EXPLAIN_COMMAND,
+    FLEET_COMMAND, UPDATE_COMMAND;
 
 /* With those that every command has. */
 struct specs specs_of(const struct command *command);

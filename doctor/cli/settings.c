@@ -131,7 +131,10 @@ const char *read_selection(const struct options *options, struct settings *setti
     }
     /* A gate that checks nothing would always pass. */
     for (const struct check *check = CHECKS; check->id; check++)
-        if (check_is_selected(check, settings) && check->level <= settings->level && !(settings->no_gpu && (check->flags & ON_HARDWARE)))
+        if (check_is_selected(check, settings) && check->level <= settings->level &&
+            !(settings->no_gpu && (check->flags & ON_HARDWARE)))
             return NULL;
-    return needs.count ? NULL : format("none of the selected checks is part of --level %s%s", level_name(settings->level), settings->no_gpu ? " --no-gpu" : "");
+    return needs.count ? NULL
+                       : format("none of the selected checks is part of --level %s%s",
+                                level_name(settings->level), settings->no_gpu ? " --no-gpu" : "");
 }

@@ -6,7 +6,7 @@ struct causes causes_all(void)
 {
     static const struct cause *const tables[] = {DRIVER_CAUSES,    ACCESS_CAUSES,  GPU_CAUSES,
                                                  RUNTIME_CAUSES,   LIBRARY_CAUSES, MIOPEN_CAUSES,
-                                                 FRAMEWORK_CAUSES, WHEEL_CAUSES, LOG_CAUSES};
+                                                 FRAMEWORK_CAUSES, WHEEL_CAUSES,   LOG_CAUSES};
     struct causes all = {0};
     for (size_t i = 0; i < LENGTH(tables); i++)
         for (const struct cause *cause = tables[i]; cause->id; cause++)

@@ -59,6 +59,9 @@ struct fix remedy_fill(const struct remedy *remedy, struct bindings bindings);
 struct fix cause_fix(const struct cause *cause, const char *variant, unsigned situation,
                      struct bindings bindings);
 
+/* What the cause's placeholders usually stand for, where only a log is at hand. */
+struct bindings cause_assumptions(const struct cause *cause);
+
 /* The cause, as "id" or "id/variant", that this output of a vendor's library gives away; or NULL. */
 const char *cause_from_output(const char *output);
 

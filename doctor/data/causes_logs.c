@@ -31,3 +31,34 @@ const struct cause LOG_CAUSES[] = {
     {0},
 };
 /* clang-format on */
+
+static const struct {
+    const char *cause;
+    struct binding usual;
+} ASSUMPTIONS[] = {
+    {"device-node-permissions", {"group", "render"}},
+    {"gfx-override-malformed", {"variable", "HSA_OVERRIDE_GFX_VERSION"}},
+    {"gfx-override-wrong", {"variable", "HSA_OVERRIDE_GFX_VERSION"}},
+    {"visible-devices", {"variable", "ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES", true}},
+    {"visible-devices", {"last", "one less than the number of GPUs"}},
+    {"mixed-gpu-archs", {"best", "discrete"}},
+    {"two-rocm-copies-in-process", {"other", "the other ROCm"}},
+    {"driver-not-loaded", {"parameter", "nomodeset or amdgpu.modeset=0"}},
+    {"jax-plugin-package-mismatch", {"plugin", "jax-rocm7-plugin"}},
+    {"jax-plugin-package-mismatch", {"pjrt", "jax-rocm7-pjrt"}},
+    {"jax-plugin-package-mismatch",
+     {"plugins", "jax-rocm60-plugin jax-rocm60-pjrt jax-rocm7-plugin jax-rocm7-pjrt", true}},
+    {"soname-skew", {"missing", "the missing library"}},
+    {"miopen-jit-compiler", {"compiler", "HIP's compiler"}},
+    {"miopen-jit-headers", {"header", "the missing header"}},
+    {"hipdnn-engine-missing", {"folder", "its folder of engines"}},
+};
+
+struct bindings cause_assumptions(const struct cause *cause)
+{
+    struct bindings bindings = {0};
+    for (size_t i = 0; i < LENGTH(ASSUMPTIONS); i++)
+        if (text_is(ASSUMPTIONS[i].cause, cause->id))
+            *APPEND(bindings) = ASSUMPTIONS[i].usual;
+    return bindings;
+}

@@ -18,6 +18,7 @@ struct pattern {
     enum weight weight;
     struct texts with, without;
     const char *summary, *apart;
+    struct texts values; /* as "name=value": what the line implies without saying it */
 };
 struct patterns LIST(struct pattern);
 

@@ -41,7 +41,8 @@ static bool alike(const json_t *ours, const json_t *theirs)
     if (!theirs || (json_typeof(ours) != json_typeof(theirs) && !json_is_boolean(ours)))
         return false;
     if (json_is_string(ours))
-        return *json_string_value(theirs) && (fnmatch("[0-9]*", json_string_value(ours), 0) || !fnmatch("[0-9]*", json_string_value(theirs), 0));
+        return *json_string_value(theirs) && (fnmatch("[0-9]*", json_string_value(ours), 0) ||
+                                              !fnmatch("[0-9]*", json_string_value(theirs), 0));
     return !json_array_size(ours) || all_are(theirs, json_typeof(json_array_get(ours, 0)));
 }
 
@@ -50,11 +51,12 @@ static const char *row_problem(const json_t *ours, const json_t *row)
 {
     const char *key = NULL;
     const json_t *value = NULL;
-    json_object_foreach(json_array_get(ours, 0), key, value)
-    {
+    json_object_foreach (json_array_get(ours, 0), key, value) {
         bool everywhere = true;
-        for (size_t i = 0; i < json_array_size(ours); i++)
-            everywhere &= json_object_get(json_array_get(ours, i), key) != NULL;
+        for (size_t i = 0; i < json_array_size(ours); i++) {
+            const json_t *member = json_object_get(json_array_get(ours, i), key);
+            everywhere &= member && !json_is_null(member);
+        }
         if ((everywhere || json_object_get(row, key)) && !alike(value, json_object_get(row, key)) &&
             (everywhere || !json_is_null(json_object_get(row, key))))
             return key;
@@ -67,17 +69,19 @@ const char *tables_problem(const json_t *tables)
     const char *key = NULL;
     const json_t *ours = NULL;
     if (!json_equal(json_object_get(tables, "format"), json_object_get(built_in_tables(), "format")))
-        return json_get_number(tables, "format") > 0 ? "they are in a format for a newer rocm-doctor" : "they are no support tables";
-    if (fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", text_or(json_get_text(tables, "date"), ""), 0) != 0)
+        return json_get_number(tables, "format") > 0 ? "they are in a format for a newer rocm-doctor"
+                                                     : "they are no support tables";
+    if (fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", text_or(json_get_text(tables, "date"), ""), 0) !=
+        0)
         return "they have no date";
-    json_object_foreach((json_t *)built_in_tables(), key, ours)
-    {
+    json_object_foreach ((json_t *)built_in_tables(), key, ours) {
         const json_t *theirs = json_object_get(tables, key);
         if (!alike(ours, theirs) || json_array_size(theirs) < json_array_size(ours) / 2)
             return format("'%s' is missing, cut short or of the wrong kind", key);
         for (size_t i = 0; json_is_object(json_array_get(ours, 0)) && i < json_array_size(theirs); i++)
             if (row_problem(ours, json_array_get(theirs, i)))
-                return format("row %zu of '%s' has no fitting '%s'", i + 1, key, row_problem(ours, json_array_get(theirs, i)));
+                return format("row %zu of '%s' has no fitting '%s'", i + 1, key,
+                              row_problem(ours, json_array_get(theirs, i)));
     }
     return NULL;
 }

@@ -1,4 +1,5 @@
-/* From a report to its stable facts. Temperatures, times, addresses and what a job happens to see are not among them. */
+/* From a report to its stable facts. Temperatures, times, addresses and what a job happens to see are not
+ * among them. */
 #include "doctor/fleet/fleet.h"
 #include "doctor/formats/skim.h"
 
@@ -40,10 +41,12 @@ static const char *take_check(void *context, struct span key, const char *value)
     struct members check = {keys};
     const char *end = skim(value, note_member, &check);
     (void)key;
-    if (!end || span_is(check.values[0], "\"pass\"") || span_is(check.values[0], "\"skip\"") || span_is(check.values[3], "true"))
+    if (!end || span_is(check.values[0], "\"pass\"") || span_is(check.values[0], "\"skip\"") ||
+        span_is(check.values[3], "true"))
         return end;
-    texts_add(&((struct digest *)context)->faults, format("%s (%s)", text_or(span_text(check.values[1]), text_or(span_text(check.values[2]), "?")),
-                                                          text_or(span_text(check.values[0]), "?")));
+    texts_add(&((struct digest *)context)->faults,
+              format("%s (%s)", text_or(span_text(check.values[1]), text_or(span_text(check.values[2]), "?")),
+                     text_or(span_text(check.values[0]), "?")));
     return end;
 }
 
@@ -56,7 +59,9 @@ static const char *take_gpu(void *context, struct span key, const char *value)
     struct texts parts = {0};
     (void)key;
     for (size_t i = 0; end && keys[i]; i++)
-        texts_add(&parts, gpu.values[i].start ? text_copy(gpu.values[i].start, (size_t)(gpu.values[i].end - gpu.values[i].start)) : "null");
+        texts_add(&parts, gpu.values[i].start ? text_copy(gpu.values[i].start,
+                                                          (size_t)(gpu.values[i].end - gpu.values[i].start))
+                                              : "null");
     texts_add(&((struct digest *)context)->gpus, text_or(texts_join(parts, ","), ""));
     return end;
 }
@@ -70,7 +75,8 @@ static const char *take_member(void *context, struct span key, const char *value
         return skim(value, span_is(key, "gpus") ? take_gpu : take_check, digest);
     const char *end = skim(value, NULL, NULL);
     for (size_t i = 0; end && i < LENGTH(wanted); i++)
-        if (span_is(key, wanted[i]) && json_object_set_new(digest->parts, wanted[i], span_parse((struct span){value, end})) != 0)
+        if (span_is(key, wanted[i]) &&
+            json_object_set_new(digest->parts, wanted[i], span_parse((struct span){value, end})) != 0)
             return NULL;
     return end;
 }
@@ -116,9 +122,11 @@ static void describe_gpus(struct texts gpus, json_t *facts)
         if (text == gpus.items || !text_is(*text, text[-1])) {
             json_t *gpu = json_loads(format("[%s]", *text), 0, NULL);
             const json_int_t bytes = json_integer_value(json_array_get(gpu, 3));
-            model = format("%s (%s, %ld CUs%s%s)", text_or(json_string_value(json_array_get(gpu, 0)), "unknown"),
-                           text_or(json_string_value(json_array_get(gpu, 1)), "unknown"), (long)json_integer_value(json_array_get(gpu, 2)),
-                           bytes > 0 ? ", " : "", bytes > 0 ? text_bytes((uint64_t)bytes) : "");
+            model =
+                format("%s (%s, %ld CUs%s%s)", text_or(json_string_value(json_array_get(gpu, 0)), "unknown"),
+                       text_or(json_string_value(json_array_get(gpu, 1)), "unknown"),
+                       (long)json_integer_value(json_array_get(gpu, 2)), bytes > 0 ? ", " : "",
+                       bytes > 0 ? text_bytes((uint64_t)bytes) : "");
             own = firmware_text(json_array_get(gpu, 4));
             json_decref(gpu);
         }
@@ -138,16 +146,20 @@ static void add_node(struct fleet *fleet, const struct digest *digest, const cha
 {
     const char *status = json_get_text(json_object_get(digest->parts, "verdict"), "status");
     const bool fine = texts_have(text_words("supported unofficial untested"), status);
-    json_t *facts = json_pack("{so so}", "verdict", json_text(fine ? "fine" : status), "faults", json_text(tally_of(digest->faults, false)));
+    json_t *facts = json_pack("{so so}", "verdict", json_text(fine ? "fine" : status), "faults",
+                              json_text(tally_of(digest->faults, false)));
     describe_gpus(digest->gpus, facts);
-    json_object_update_new(facts, json_pack("{so so so}", "driver", fact(digest, "driver", "version"), "kernel", fact(digest, "host", "kernel"),
-                                            "rocm", fact(digest, "rocm", "version")));
+    json_object_update_new(facts, json_pack("{so so so}", "driver", fact(digest, "driver", "version"),
+                                            "kernel", fact(digest, "host", "kernel"), "rocm",
+                                            fact(digest, "rocm", "version")));
     const char *kind = json_line(json_incref(facts));
     if (!json_object_get(fleet->kinds, kind))
         json_object_set(fleet->kinds, kind, facts);
     json_decref(facts);
-    json_object_set(fleet->nodes, text_clean(text_or(json_get_text(json_object_get(digest->parts, "host"), "name"), fallback)),
-                    json_object_get(fleet->kinds, kind));
+    json_object_set(
+        fleet->nodes,
+        text_clean(text_or(json_get_text(json_object_get(digest->parts, "host"), "name"), fallback)),
+        json_object_get(fleet->kinds, kind));
     fleet->reports++;
 }
 
@@ -164,8 +176,10 @@ static const char *take_report(void *context, struct span key, const char *value
     const char *end = skim(value, take_member, &digest);
     const json_int_t version = json_get_number(digest.parts, "schema_version");
     (void)key;
-    if (end && (version != 1 || !digest.has_checks || !json_get_text(json_object_get(digest.parts, "verdict"), "status")))
-        taking->problem = version > 1 ? "it is in a format for a newer rocm-doctor" : "it is JSON, but no diagnosis";
+    if (end && (version != 1 || !digest.has_checks ||
+                !json_get_text(json_object_get(digest.parts, "verdict"), "status")))
+        taking->problem =
+            version > 1 ? "it is in a format for a newer rocm-doctor" : "it is JSON, but no diagnosis";
     else if (end)
         add_node(taking->fleet, &digest, taking->fallback);
     json_decref(digest.parts);

@@ -25,8 +25,8 @@ struct fleet {
 
 /* A file, every file under a folder, or "-". */
 void fleet_read(struct fleet *fleet, const char *path);
-/* Takes the reports in the text: one, several, or an array of them. `fallback` names a host that has no name. Gives
- * NULL, or why it is none. A later report of a host takes the place of an earlier one. */
+/* Takes the reports in the text: one, several, or an array of them. `fallback` names a host that has no name.
+ * Gives NULL, or why it is none. A later report of a host takes the place of an earlier one. */
 const char *fleet_take(struct fleet *fleet, const char *text, const char *fallback);
 void fleet_group(struct fleet *fleet, struct texts expected);
 

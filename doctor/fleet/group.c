@@ -29,7 +29,8 @@ static void find_missing(struct fleet *fleet, struct texts expected)
     json_object_foreach (fleet->nodes, host, facts)
         json_object_set_new(heard, short_name(host), json_true());
     EACH (name, expected)
-        if (!json_object_get(fleet->nodes, *name) && !json_object_get(heard, *name) && !json_object_get(fleet->nodes, short_name(*name))) {
+        if (!json_object_get(fleet->nodes, *name) && !json_object_get(heard, *name) &&
+            !json_object_get(fleet->nodes, short_name(*name))) {
             texts_add(&fleet->missing, text_clean(*name));
             json_object_set_new(heard, *name, json_true());
         }
@@ -46,7 +47,8 @@ void fleet_group(struct fleet *fleet, struct texts expected)
         const char *address = format("%p", (const void *)value);
         if (!json_object_get(places, address)) {
             json_object_set_new(places, address, json_integer((json_int_t)fleet->groups.count));
-            *APPEND(fleet->groups) = (struct group){value, .fails = !text_is(json_get_text(value, "verdict"), "fine")};
+            *APPEND(fleet->groups) =
+                (struct group){value, .fails = !text_is(json_get_text(value, "verdict"), "fine")};
         }
         texts_add(&fleet->groups.items[json_get_number(places, address)].hosts, key);
     }
@@ -59,7 +61,8 @@ void fleet_group(struct fleet *fleet, struct texts expected)
         json_object_foreach ((json_t *)group->facts, key, value) {
             const json_t *usual = json_object_get(fleet->groups.items[0].facts, key);
             if (!json_equal(value, usual))
-                texts_add(&group->differences, format("%s: %s, where most have %s", key, json_string_value(value), json_string_value(usual)));
+                texts_add(&group->differences, format("%s: %s, where most have %s", key,
+                                                      json_string_value(value), json_string_value(usual)));
         }
     find_missing(fleet, expected);
 }

@@ -1,5 +1,6 @@
-/* Finds the reports in files: whole, one on each line, or with every line labelled by srun or pdsh. Ranks' lines come
- * mixed, and srun cuts long ones anywhere, so each label's lines are joined without anything between them. */
+/* Finds the reports in files: whole, one on each line, or with every line labelled by srun or pdsh. Ranks'
+ * lines come mixed, and srun cuts long ones anywhere, so each label's lines are joined without anything
+ * between them. */
 #include "doctor/base/input.h"
 #include "doctor/fleet/fleet.h"
 #include "doctor/formats/skim.h"
@@ -43,7 +44,8 @@ struct reader {
 static void note_unreadable(struct fleet *fleet, const char *path, const char *reason)
 {
     const void *mark = pool_mark();
-    json_array_append_new(fleet->unreadable, json_pack("{so so}", "path", json_text(path), "reason", json_text(reason)));
+    json_array_append_new(fleet->unreadable,
+                          json_pack("{so so}", "path", json_text(path), "reason", json_text(reason)));
     pool_release(mark);
 }
 
@@ -51,9 +53,11 @@ static void append(struct reader *reader, struct growing *to, const char *text, 
 {
     if (to->length + length >= to->room) {
         const size_t room = 2 * (to->length + length + 1);
-        char *larger = reader->waiting + length > (size_t)MOST_WAITING_MIB << 20 ? NULL : realloc(to->text, room);
+        char *larger =
+            reader->waiting + length > (size_t)MOST_WAITING_MIB << 20 ? NULL : realloc(to->text, room);
         if (!larger) {
-            reader->problem = format("a report in it is larger than %d MiB, or than the memory", MOST_WAITING_MIB);
+            reader->problem =
+                format("a report in it is larger than %d MiB, or than the memory", MOST_WAITING_MIB);
             return;
         }
         *to = (struct growing){larger, to->length, room};
@@ -65,10 +69,13 @@ static void append(struct reader *reader, struct growing *to, const char *text, 
 
 static void finish(struct reader *reader, struct pending *pending)
 {
-    const char *problem = pending->report.length ? fleet_take(reader->fleet, pending->report.text, text_or(pending->label, reader->path)) : NULL;
+    const char *problem = pending->report.length ? fleet_take(reader->fleet, pending->report.text,
+                                                              text_or(pending->label, reader->path))
+                                                 : NULL;
     if (problem)
-        note_unreadable(reader->fleet, reader->path, format("the report at line %lu%s%s: %s", (unsigned long)pending->line,
-                        *pending->label ? " labelled " : "", pending->label, problem));
+        note_unreadable(reader->fleet, reader->path,
+                        format("the report at line %lu%s%s: %s", (unsigned long)pending->line,
+                               *pending->label ? " labelled " : "", pending->label, problem));
     reader->waiting -= pending->report.length;
     pending->report.length = 0;
     if (*pending->label) {
@@ -86,7 +93,8 @@ static struct pending *pending_of(struct reader *reader, const char *label)
 {
     if (reader->last && strcmp(reader->last->label, label) == 0)
         return reader->last;
-    struct pending *const *found = (struct pending *const *)tfind((const void *)&label, &reader->tree, by_label);
+    struct pending *const *found =
+        (struct pending *const *)tfind((const void *)&label, &reader->tree, by_label);
     if (found)
         return *found;
     struct pending *made = NEW(struct pending);
@@ -101,8 +109,11 @@ static void take_label(const char **line, const char *end, char label[LONGEST_LA
     const char *start = *line;
     while (*start == ' ')
         start++;
-    const size_t length = *start == '"' ? 0 : strspn(start, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._-");
-    const bool labelled = length && length <= LONGEST_LABEL && start + length + 1 < end && start[length] == ':' && start[length + 1] == ' ';
+    const size_t length =
+        *start == '"' ? 0
+                      : strspn(start, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ._-");
+    const bool labelled = length && length <= LONGEST_LABEL && start + length + 1 < end &&
+                          start[length] == ':' && start[length + 1] == ' ';
     *(char *)mempcpy(label, start, labelled ? length : 0) = '\0';
     *line = labelled ? start + length + 2 : *line;
 }
@@ -132,7 +143,8 @@ static void take_line(struct reader *reader, const char *line, const char *end)
     const bool in_array = pending->report.length && *pending->report.text == '[';
     const bool whole_line = pending->report.length == (size_t)(end - line);
     if (!reader->problem && end[-1] == (in_array ? ']' : '}') &&
-        (alone || (whole_line && !*label) || (*label && end - line > 1 && end[-2] == ']' && skim(pending->report.text, NULL, NULL))))
+        (alone || (whole_line && !*label) ||
+         (*label && end - line > 1 && end[-2] == ']' && skim(pending->report.text, NULL, NULL))))
         finish(reader, pending);
 }
 
@@ -179,7 +191,8 @@ static void read_file(struct fleet *fleet, const char *path)
     }
     tdestroy(reader.tree, keep);
     if (input.problem || reader.problem || !reader.any)
-        note_unreadable(fleet, path, text_or(input.problem, text_or(reader.problem, "there is no report in it")));
+        note_unreadable(fleet, path,
+                        text_or(input.problem, text_or(reader.problem, "there is no report in it")));
     pool_release(mark);
 }
 

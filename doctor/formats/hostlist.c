@@ -21,7 +21,8 @@ static const char *multiply(struct texts *names, const char *ranges, const char 
             const char *end = (*piece)[width] == '-' ? *piece + width + 1 : *piece;
             const uint64_t first = strtoull(*piece, NULL, 10);
             uint64_t last = 0;
-            if (!width || width > MOST_DIGITS || !isdigit((unsigned char)*end) || !text_number(end, 10, &last) || last < first)
+            if (!width || width > MOST_DIGITS || !isdigit((unsigned char)*end) ||
+                !text_number(end, 10, &last) || last < first)
                 return format("'%s' is no range of numbers", *piece);
             if (last - first >= room - longer.count || strlen(*name) + strlen(after) > LONGEST_NAME)
                 return format("it has more than %d hosts, or too long a name", MOST_HOSTS);
@@ -67,7 +68,8 @@ static struct parts parts_of(const char *host)
     size_t stem = strlen(host);
     while (stem && isdigit((unsigned char)host[stem - 1]) && strlen(host + stem) < MOST_DIGITS)
         stem--;
-    return (struct parts){stem, strlen(host + stem), strtoull(host + stem, NULL, 10), host[stem] == '0' && host[stem + 1]};
+    return (struct parts){stem, strlen(host + stem), strtoull(host + stem, NULL, 10),
+                          host[stem] == '0' && host[stem + 1]};
 }
 
 static int in_order(const void *first, const void *second)
@@ -114,9 +116,12 @@ const char *hostlist_fold(struct texts hosts)
             const char *low = hosts.items[i++];
             while (i < hosts.count && follows(hosts.items[i - 1], hosts.items[i]))
                 i++;
-            texts_add(&ranges, hosts.items[i - 1] == low ? low + stem : format("%s-%s", low + stem, hosts.items[i - 1] + stem));
+            texts_add(&ranges, hosts.items[i - 1] == low
+                                   ? low + stem
+                                   : format("%s-%s", low + stem, hosts.items[i - 1] + stem));
         } while (i < hosts.count && share_stem(first, hosts.items[i]));
-        texts_add(&all, i == start + 1 ? first : format("%.*s[%s]", (int)stem, first, texts_join(ranges, ",")));
+        texts_add(&all,
+                  i == start + 1 ? first : format("%.*s[%s]", (int)stem, first, texts_join(ranges, ",")));
     }
     return text_or(texts_join(all, ","), "");
 }

@@ -17,18 +17,39 @@ static const struct {
     const char *text;
     int byte;
 } SPELLINGS[] = {
-    {"\\n", '\r'}, {"\\r", '\r'}, {"\\t", ' '}, {"\\e[", ESCAPE}, {"\\033[", ESCAPE}, {"^[[", ESCAPE}, {"\033[", ESCAPE},
-    {"&quot;", '"'}, {"&#34;", '"'}, {"&#39;", '\''}, {"&#x27;", '\''}, {"&apos;", '\''}, {"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&nbsp;", ' '},
-    {"\u2018", '\''}, {"\u2019", '\''}, {"\u201c", '"'}, {"\u201d", '"'}, {"\u00a0", ' '}, {"\ufeff", NOTHING},
+    {"\\n", '\r'},
+    {"\\r", '\r'},
+    {"\\t", ' '},
+    {"\\e[", ESCAPE},
+    {"\\033[", ESCAPE},
+    {"^[[", ESCAPE},
+    {"\033[", ESCAPE},
+    {"&quot;", '"'},
+    {"&#34;", '"'},
+    {"&#39;", '\''},
+    {"&#x27;", '\''},
+    {"&apos;", '\''},
+    {"&lt;", '<'},
+    {"&gt;", '>'},
+    {"&amp;", '&'},
+    {"&nbsp;", ' '},
+    {"\u2018", '\''},
+    {"\u2019", '\''},
+    {"\u201c", '"'},
+    {"\u201d", '"'},
+    {"\u00a0", ' '},
+    {"\ufeff", NOTHING},
     /* What a terminal's escape turns into on its way through a web form. */
-    {"\u241b[", ESCAPE}, {"\ufffd[", ESCAPE},
+    {"\u241b[", ESCAPE},
+    {"\ufffd[", ESCAPE},
 };
 
 /* Gives how many bytes stand for `*byte`. For ESCAPE they include the bracket after it. */
 static size_t spelt_at(const char *text, int *byte)
 {
     for (size_t i = 0; i < LENGTH(SPELLINGS); i++)
-        if (*text == *SPELLINGS[i].text && text[1] == SPELLINGS[i].text[1] && text_starts(text, SPELLINGS[i].text)) {
+        if (*text == *SPELLINGS[i].text && text[1] == SPELLINGS[i].text[1] &&
+            text_starts(text, SPELLINGS[i].text)) {
             *byte = SPELLINGS[i].byte;
             return strlen(SPELLINGS[i].text);
         }

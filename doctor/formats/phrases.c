@@ -54,13 +54,15 @@ static void link_states(struct phrases *phrases)
         const uint32_t state = queue[head];
         uint32_t *row = &phrases->next[(size_t)state * phrases->kinds];
         for (uint32_t kind = 0; kind < phrases->kinds; kind++) {
-            const uint32_t other = state ? phrases->next[(phrases->states[state].fallback * phrases->kinds) + kind] : 0;
+            const uint32_t other =
+                state ? phrases->next[(phrases->states[state].fallback * phrases->kinds) + kind] : 0;
             if (!row[kind]) {
                 row[kind] = other;
                 continue;
             }
             phrases->states[row[kind]].fallback = other;
-            phrases->states[row[kind]].next_match = phrases->states[other].phrase ? other : phrases->states[other].next_match;
+            phrases->states[row[kind]].next_match =
+                phrases->states[other].phrase ? other : phrases->states[other].next_match;
             queue[tail++] = row[kind];
         }
         if (phrases->states[state].after_space)
@@ -68,7 +70,8 @@ static void link_states(struct phrases *phrases)
     }
     for (size_t i = 0; i < (size_t)phrases->count * phrases->kinds; i++) {
         const struct state *target = &phrases->states[phrases->next[i]];
-        phrases->next[i] = (phrases->next[i] * phrases->kinds) | (target->phrase || target->next_match ? ENDS_A_PHRASE : 0);
+        phrases->next[i] =
+            (phrases->next[i] * phrases->kinds) | (target->phrase || target->next_match ? ENDS_A_PHRASE : 0);
     }
 }
 

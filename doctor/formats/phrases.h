@@ -1,5 +1,5 @@
-/* Finds many phrases at once, in one step for each byte (Aho and Corasick). Case does not count, all quotation marks
- * are alike, and so are all runs of spaces. */
+/* Finds many phrases at once, in one step for each byte (Aho and Corasick). Case does not count, all
+ * quotation marks are alike, and so are all runs of spaces. */
 #ifndef DOCTOR_FORMATS_PHRASES_H
 #define DOCTOR_FORMATS_PHRASES_H
 

@@ -1,5 +1,6 @@
-/* Walks over JSON without building it, several times faster than jansson parses, so that only the parts that matter
- * have to be parsed. It checks the structure, and not how numbers and escapes are spelt. The text ends with NUL. */
+/* Walks over JSON without building it, several times faster than jansson parses, so that only the parts that
+ * matter have to be parsed. It checks the structure, and not how numbers and escapes are spelt. The text ends
+ * with NUL. */
 #ifndef DOCTOR_FORMATS_SKIM_H
 #define DOCTOR_FORMATS_SKIM_H
 
@@ -9,8 +10,8 @@ struct span {
     const char *start, *end;
 };
 
-/* Is told of each member of an object, or with an empty key of each item of an array. Gives the end of the value,
- * as skim() does; NULL stops the walk. */
+/* Is told of each member of an object, or with an empty key of each item of an array. Gives the end of the
+ * value, as skim() does; NULL stops the walk. */
 typedef const char *skim_visitor(void *context, struct span key, const char *value);
 
 /* Gives the end of the value at `text`, or NULL if it is broken or nested too deeply. `visit` may be NULL. */

@@ -108,7 +108,8 @@ static bool is_loopback(const char *url)
     const char *host = strstr(url_origin(url), "://") + strlen("://");
     const char *name = text_copy(host, *host == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":"));
     struct in_addr address;
-    return text_is(name, "localhost") || text_is(name, "[::1]") || (text_starts(name, "127.") && inet_pton(AF_INET, name, &address) == 1);
+    return text_is(name, "localhost") || text_is(name, "[::1]") ||
+           (text_starts(name, "127.") && inet_pton(AF_INET, name, &address) == 1);
 }
 
 const char *url_refusal(const char *url, bool securely)
@@ -127,7 +128,9 @@ static CURLcode attempt(struct transfer *transfer, double seconds)
     /* libcurl gives Authorization to no other host that it is sent on to. */
     struct curl_slist bearer = {format("Authorization: Bearer %s", text_or(token(), ""))};
     struct curl_slist expect = {"Expect:", transfer->with_token && token() ? &bearer : NULL};
-    struct curl_slist type = {transfer->body ? "Content-Type: application/json" : format("Accept: %s", text_or(transfer->accept, "*/*")), &expect};
+    struct curl_slist type = {transfer->body ? "Content-Type: application/json"
+                                             : format("Accept: %s", text_or(transfer->accept, "*/*")),
+                              &expect};
     transfer->received = 0;
     SET(URL, transfer->url);
     SET(HTTPHEADER, &type);
@@ -155,8 +158,9 @@ static bool may_try_again(const struct transfer *transfer, CURLcode code)
 {
     if (code == CURLE_COULDNT_CONNECT || transfer->status == 429 || transfer->status == 503)
         return true;
-    return !transfer->body && (transfer->status == 502 || transfer->status == 504 || code == CURLE_GOT_NOTHING ||
-                               code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR);
+    return !transfer->body &&
+           (transfer->status == 502 || transfer->status == 504 || code == CURLE_GOT_NOTHING ||
+            code == CURLE_PARTIAL_FILE || code == CURLE_RECV_ERROR);
 }
 
 const char *http_transfer(struct transfer *transfer)
@@ -168,7 +172,9 @@ const char *http_transfer(struct transfer *transfer)
         return "libcurl.so.4 is not installed (Debian: libcurl4; RHEL: libcurl)";
     const double deadline = now() + (double)transfer->most_seconds;
     CURLcode code = attempt(transfer, (double)transfer->most_seconds);
-    for (long tries = 1; tries < TRIES && may_try_again(transfer, code) && (!transfer->most_seconds || deadline - now() > 1); tries++) {
+    for (long tries = 1;
+         tries < TRIES && may_try_again(transfer, code) && (!transfer->most_seconds || deadline - now() > 1);
+         tries++) {
         nanosleep(&(struct timespec){.tv_nsec = tries * 300000000L}, NULL);
         code = attempt(transfer, deadline - now());
     }
@@ -202,7 +208,8 @@ const char *http_text(struct transfer *transfer, const char **text)
 
 const char *http_post(const char *url, const char *body)
 {
-    return http_transfer(&(struct transfer){url, .body = body, .most_bytes = MOST_ANSWER_BYTES, .most_seconds = POST_SECONDS, .with_token = true});
+    return http_transfer(&(struct transfer){url, .body = body, .most_bytes = MOST_ANSWER_BYTES,
+                                            .most_seconds = POST_SECONDS, .with_token = true});
 }
 
 /* libcurl itself removes "." and ".." from a path. */

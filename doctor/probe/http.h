@@ -30,7 +30,8 @@ const char *http_text(struct transfer *transfer, const char **text);
 /* Tries again only where the server cannot have taken it. */
 const char *http_post(const char *url, const char *body);
 
-/* Why this URL will not do, or NULL. A token, and what is asked for `securely`, need https or this machine. */
+/* Why this URL will not do, or NULL. A token, and what is asked for `securely`, need https or this machine.
+ */
 const char *url_refusal(const char *url, bool securely);
 /* Its scheme and host alone, since a path can be a secret too. Other text stays as it is. */
 const char *url_origin(const char *url);

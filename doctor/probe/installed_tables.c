@@ -34,7 +34,8 @@ static void consider(const char *path)
     const json_t *tables = json_from_file(path, &problem);
     problem = tables ? tables_problem(tables) : problem;
     if (problem)
-        fprintf(stderr, "rocm-doctor: passing over the tables in %s: %s\n", text_clean(path), text_clean(problem));
+        fprintf(stderr, "rocm-doctor: passing over the tables in %s: %s\n", text_clean(path),
+                text_clean(problem));
     else if (strcmp(json_get_text(tables, "date"), support_date()) >= 0)
         tables_use(tables);
 }

@@ -4,7 +4,8 @@
 
 /* Where this user's go; NULL if there is no home. */
 const char *installed_tables_path(void);
-/* Takes the newest of those, the machine's and the built-in ones. Damaged ones are passed over with a word. */
+/* Takes the newest of those, the machine's and the built-in ones. Damaged ones are passed over with a word.
+ */
 void use_installed_tables(void);
 
 #endif

@@ -29,8 +29,8 @@ struct reader {
 
     const char *text; /* the block */
     size_t length, counted;
-    uint64_t lines, offset; /* before `counted`, and before the block */
-    size_t start, end;      /* the line that phrases were last found on */
+    uint64_t lines, offset;                    /* before `counted`, and before the block */
+    size_t start, end;                         /* the line that phrases were last found on */
     size_t found[MOST_ON_A_LINE], found_count; /* those rows, the heaviest first */
 };
 
@@ -42,24 +42,41 @@ static bool matches(struct row *row, const char *line, bool keep)
         return true;
     row->compiled = row->compiled || regcomp(&row->regex, pattern->regex, REG_EXTENDED | REG_ICASE) == 0;
     /* Finding the groups is by far the slower. */
-    if (!row->compiled || regexec(&row->regex, line, 0, NULL, 0) != 0 || (keep && regexec(&row->regex, line, MOST_GROUPS, groups, 0) != 0))
+    if (!row->compiled || regexec(&row->regex, line, 0, NULL, 0) != 0 ||
+        (keep && regexec(&row->regex, line, MOST_GROUPS, groups, 0) != 0))
         return false;
     for (size_t i = 1; keep && i <= pattern->names.count && i < MOST_GROUPS; i++)
         if (groups[i].rm_so >= 0)
-            *APPEND(row->first.values) = (struct binding){pattern->names.items[i - 1],
+            *APPEND(row->first.values) = (struct binding){
+                pattern->names.items[i - 1],
                 text_clean(text_copy(line + groups[i].rm_so, (size_t)(groups[i].rm_eo - groups[i].rm_so)))};
     return true;
 }
 
 static void count_lines(struct reader *reader, size_t end)
 {
-    for (const char *at; reader->counted < end && (at = memchr(reader->text + reader->counted, '\n', end - reader->counted));) {
+    for (const char *at; reader->counted < end &&
+                         (at = memchr(reader->text + reader->counted, '\n', end - reader->counted));) {
         reader->counted = (size_t)(at - reader->text) + 1;
         reader->lines++;
     }
 }
 
-/* The heaviest row that matches takes the line from the others, unless it has conditions, which are not known yet. */
+/* With one space for each run of them, as the phrases are matched. */
+static void copy_line(const struct reader *reader, char *to)
+{
+    bool after_space = false;
+    for (size_t i = reader->start; i < reader->end; i++) {
+        const bool space = reader->text[i] == ' ' || reader->text[i] == '\t';
+        if (!space || !after_space)
+            *to++ = (char)(space ? ' ' : reader->text[i]);
+        after_space = space;
+    }
+    *to = '\0';
+}
+
+/* The heaviest row that matches takes the line from the others, unless it has conditions, which are not known
+ * yet. */
 static void settle_line(struct reader *reader)
 {
     char line[(2 * REACH) + 1];
@@ -69,7 +86,7 @@ static void settle_line(struct reader *reader)
     reader->found_count = 0;
     if (!last_new)
         return;
-    *(char *)mempcpy(line, reader->text + reader->start, reader->end - reader->start) = '\0';
+    copy_line(reader, line);
     count_lines(reader, reader->start);
     bool taken = false;
     for (size_t i = 0; i < last_new; i++) {
@@ -78,7 +95,8 @@ static void settle_line(struct reader *reader)
         if ((taken && pattern->weight) || !matches(row, line, !row->first.line))
             continue;
         if (!row->first.line)
-            row->first = (struct sighting_in_log){pattern, text_trim(line), reader->lines + 1, reader->offset + reader->start, row->first.values};
+            row->first = (struct sighting_in_log){pattern, text_trim(line), reader->lines + 1,
+                                                  reader->offset + reader->start, row->first.values};
         taken |= !pattern->with.count && !pattern->without.count;
     }
 }
@@ -96,9 +114,11 @@ static void take_phrase(void *context, size_t phrase, size_t offset)
         return;
     if (!reader->found_count || offset >= reader->end) {
         settle_line(reader);
-        for (reader->start = offset; reader->start > 0 && offset - reader->start < REACH && !ends_line(reader->text[reader->start - 1]);)
+        for (reader->start = offset; reader->start > 0 && offset - reader->start < REACH &&
+                                     !ends_line(reader->text[reader->start - 1]);)
             reader->start--;
-        for (reader->end = offset; reader->end < reader->length && reader->end - offset < REACH && !ends_line(reader->text[reader->end]);)
+        for (reader->end = offset; reader->end < reader->length && reader->end - offset < REACH &&
+                                   !ends_line(reader->text[reader->end]);)
             reader->end++;
     }
     size_t at = 0;
@@ -122,7 +142,8 @@ static void search(struct reader *reader, char *text, size_t length)
     reader->offset += reader->length;
 }
 
-/* Whole lines at a time. Of a line that is longer than a block, the end is searched again with what follows it. */
+/* Whole lines at a time. Of a line that is longer than a block, the end is searched again with what follows
+ * it. */
 static void search_all(struct reader *reader, struct input *input)
 {
     char *text = pool_alloc((2 * INPUT_BLOCK) + 1);
@@ -176,7 +197,8 @@ const char *log_read(const char *path, struct log *log)
     input_close(input);
     for (struct row *row = reader.rows; row < reader.rows + reader.patterns.count; row++) {
         const struct pattern *pattern = row->first.pattern;
-        bool counts = row->first.line && (!pattern->with.count || any_seen(&reader, row->conditions, pattern->with.count)) &&
+        bool counts = row->first.line &&
+                      (!pattern->with.count || any_seen(&reader, row->conditions, pattern->with.count)) &&
                       !any_seen(&reader, row->conditions + pattern->with.count, pattern->without.count);
         EACH (heavier, *log)
             counts &= !pattern->weight || heavier->offset != row->first.offset;

@@ -14,7 +14,8 @@ struct sighting_in_log {
 };
 struct log LIST(struct sighting_in_log);
 
-/* Gives NULL, or why it cannot be read. The log holds the patterns whose conditions it meets, one for each line. */
+/* Gives NULL, or why it cannot be read. The log holds the patterns whose conditions it meets, one for each
+ * line. */
 const char *log_read(const char *path, struct log *log);
 
 #endif

@@ -36,7 +36,8 @@ static void add_checkout(struct python *python, const char *site)
     EACH (known, python->packages)
         line = text_is(known->name, "jax") ? NULL : line;
     if (line && line[0] && line[1])
-        *APPEND(python->packages) = (struct package){"jax", text_copy(line + 1, strcspn(line + 1, "\"'")), site};
+        *APPEND(python->packages) =
+            (struct package){"jax", text_copy(line + 1, strcspn(line + 1, "\"'")), site};
 }
 
 void python_read_packages(struct python *python)

@@ -28,7 +28,8 @@ static void live_identity(struct facts *facts)
     struct utsname names;
     /* As Slurm knows the node, or as the DaemonSet is told it. */
     if (uname(&names) == 0)
-        facts->host = format("%s", text_or(getenv("SLURMD_NODENAME"), text_or(getenv("NODE_NAME"), names.nodename)));
+        facts->host =
+            format("%s", text_or(getenv("SLURMD_NODENAME"), text_or(getenv("NODE_NAME"), names.nodename)));
     struct process *process = &facts->process;
     process->known = true;
     process->uid = geteuid();

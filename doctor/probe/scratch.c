@@ -45,7 +45,8 @@ const char *scratch_keep(const char *purpose, const char *text)
     char *name = NULL;
     for (size_t n = 0; (name = candidate(n)); n++) {
         name = format("%s-%s.json", name, purpose);
-        const int fd = mkostemps(name, (int)strlen(strstr(path_base(name), "XXXXXX") + strlen("XXXXXX")), O_CLOEXEC);
+        const int fd =
+            mkostemps(name, (int)strlen(strstr(path_base(name), "XXXXXX") + strlen("XXXXXX")), O_CLOEXEC);
         if (fd >= 0 && close(fd) == 0 && !file_append(name, text))
             return name;
         if (fd >= 0)

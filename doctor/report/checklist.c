@@ -59,7 +59,9 @@ static bool stands_out(const struct result *result)
 static bool alike(const struct result *a, const struct result *b)
 {
     return a->status == b->status && a->cause == b->cause && a->inconclusive == b->inconclusive &&
-           (a->check == b->check || (a->inconclusive && (a->blocked_by ? text_is(a->blocked_by, b->blocked_by) : a->check->probe == b->check->probe)));
+           (a->check == b->check ||
+            (a->inconclusive &&
+             (a->blocked_by ? text_is(a->blocked_by, b->blocked_by) : a->check->probe == b->check->probe)));
 }
 
 /* Results that are alike share the line of the first. */

@@ -29,16 +29,17 @@ static json_t *gpu_json(const struct gpu *gpu)
 {
     bool described = !gpu->read_error;
     return json_pack(
-        "{so so so so so sb so so so so so so s{so so so so}}", "pci", json_text(gpu->pci), "name", json_text(gpu->name),
-        "gfx", json_text(gpu->gfx), "compute_units", json_known(gpu->compute_units), "vram_bytes",
-        json_known(gpu->vram_bytes), "visible", gpu->visible, "hip_ordinal",
+        "{so so so so so sb so so so so so so s{so so so so}}", "pci", json_text(gpu->pci), "name",
+        json_text(gpu->name), "gfx", json_text(gpu->gfx), "compute_units", json_known(gpu->compute_units),
+        "vram_bytes", json_known(gpu->vram_bytes), "visible", gpu->visible, "hip_ordinal",
         gpu->visible ? json_integer((json_int_t)gpu->ordinal) : json_null(), "hip_target",
         json_text(gpu->hip_target), "device_id",
         json_text(gpu->device_id ? format("0x%04x", gpu->device_id) : NULL), "physical_gpu",
         described ? json_integer((json_int_t)gpu->physical) : json_null(), "integrated",
         gpu->gfx ? json_boolean(gpu->integrated) : json_null(), "health", health_json(&gpu->health),
-        "firmware", "mec", json_known(gpu->firmware), "sdma", json_known(gpu->sdma_firmware), "mes", json_known(gpu->card ? gpu->card->mes_firmware : 0),
-        "vbios", json_text(gpu->card ? gpu->card->vbios : NULL));
+        "firmware", "mec", json_known(gpu->firmware), "sdma", json_known(gpu->sdma_firmware), "mes",
+        json_known(gpu->card ? gpu->card->mes_firmware : 0), "vbios",
+        json_text(gpu->card ? gpu->card->vbios : NULL));
 }
 
 json_t *fix_json(struct fix fix)
@@ -61,7 +62,8 @@ static json_t *result_json(const struct result *result)
                      result->gpu ? json_integer((json_int_t)result->gpu->index) : json_null(), "summary",
                      json_text(result->summary), "cause", cause_json(result), "evidence",
                      json_texts(result->evidence), "fix", fix_json(result->fix), "blocked_by",
-                     json_text(result->blocked_by), "waived", result->waived, "inconclusive", result->inconclusive, "seconds",
+                     json_text(result->blocked_by), "waived", result->waived, "inconclusive",
+                     result->inconclusive, "seconds",
                      result->seconds > 0 ? seconds_json(result->seconds) : json_null());
 }
 
@@ -112,11 +114,11 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
                                "kfd_version", json_text(version_text(facts->kfd.version)));
     return json_pack("{ss so ss ss sb so s{ss so so} so so so so so so}", "tool_version", XLR_VERSION, "host",
                      host, "source", facts->settings.sysroot ? "recording" : "live", "level",
-                     level_name(facts->settings.level), "strict", facts->settings.strict, "seconds", seconds_json(diagnosis->seconds),
-                     "verdict", "status", verdict->status, "cause", cause_json(verdict->culprit), "summary",
-                     json_text(verdict->summary), "driver", driver, "rocm", rocm_json(&facts->rocm),
-                     "installations", installations, "python", python_json(&facts->python), "gpus", gpus,
-                     "checks", results_json(diagnosis->results));
+                     level_name(facts->settings.level), "strict", facts->settings.strict, "seconds",
+                     seconds_json(diagnosis->seconds), "verdict", "status", verdict->status, "cause",
+                     cause_json(verdict->culprit), "summary", json_text(verdict->summary), "driver", driver,
+                     "rocm", rocm_json(&facts->rocm), "installations", installations, "python",
+                     python_json(&facts->python), "gpus", gpus, "checks", results_json(diagnosis->results));
 }
 
 json_t *with_schema_version(json_t *body)

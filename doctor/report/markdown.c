@@ -11,7 +11,8 @@ static const char *member(const json_t *object, const char *key, const char *fal
 
 static void fenced(const json_t *report, struct texts lines, FILE *to)
 {
-    const char *text = scrub_prose(text_or(texts_join(lines, "\n"), ""), json_get_text(json_object_get(report, "host"), "name"));
+    const char *text = scrub_prose(text_or(texts_join(lines, "\n"), ""),
+                                   json_get_text(json_object_get(report, "host"), "name"));
     size_t length = 3;
     for (const char *run = text; (run = strchr(run, '`')); run += strspn(run, "`"))
         length = strspn(run, "`") >= length ? strspn(run, "`") + 1 : length;
@@ -26,17 +27,22 @@ static struct texts machine_lines(const json_t *report)
     const json_t *python = json_object_get(report, "python");
     struct texts lines = {0};
     EACH_IN (gpu, report, "gpus")
-        texts_add(&lines, format("GPU %zu    %s (%s)%s", gpu_index, member(gpu, "name", "unknown"), member(gpu, "gfx", "unknown"),
+        texts_add(&lines, format("GPU %zu    %s (%s)%s", gpu_index, member(gpu, "name", "unknown"),
+                                 member(gpu, "gfx", "unknown"),
                                  json_is_true(json_object_get(gpu, "visible")) ? "" : ", not visible"));
     const char *inside = text_or(texts_join(json_get_texts(host, "situations"), ", "), NULL);
     texts_add(&lines, format("Kernel   %s, driver %s%s%s", member(host, "kernel", "unknown"),
-                             member(json_object_get(report, "driver"), "version", "as in the kernel"), inside ? ", in " : "", text_or(inside, "")));
+                             member(json_object_get(report, "driver"), "version", "as in the kernel"),
+                             inside ? ", in " : "", text_or(inside, "")));
     if (json_is_object(rocm))
-        texts_add(&lines, format("ROCm     %s in %s", member(rocm, "version", "unknown"), member(rocm, "path", "")));
+        texts_add(&lines,
+                  format("ROCm     %s in %s", member(rocm, "version", "unknown"), member(rocm, "path", "")));
     if (json_is_object(python))
-        texts_add(&lines, format("Python   %s (%s)", member(python, "version", "unknown"), member(python, "kind", "")));
+        texts_add(&lines, format("Python   %s (%s)", member(python, "version", "unknown"),
+                                 member(python, "kind", "")));
     EACH_IN (package, python, "packages")
-        texts_add(&lines, format("         %s %s", member(package, "name", ""), member(package, "version", "")));
+        texts_add(&lines,
+                  format("         %s %s", member(package, "name", ""), member(package, "version", "")));
     return lines;
 }
 
@@ -60,15 +66,17 @@ void write_markdown(const json_t *report, FILE *to)
     struct texts lines = machine_lines(report);
     struct texts all = {0};
     texts_add(&lines, format("\n%s", member(verdict, "summary", "")));
-    fprintf(to, "## rocm-doctor %s: %s\n\nLevel %s, %s.\n\n", member(report, "tool_version", ""), member(verdict, "status", ""),
-            member(report, "level", ""), member(report, "source", ""));
+    fprintf(to, "## rocm-doctor %s: %s\n\nLevel %s, %s.\n\n", member(report, "tool_version", ""),
+            member(verdict, "status", ""), member(report, "level", ""), member(report, "source", ""));
     fenced(report, lines, to);
     EACH_IN (check, report, "checks") {
         const char *status = member(check, "status", "");
-        texts_add_once(&all, format("%-5s %-19s %s", status, member(check, "id", ""), member(check, "summary", "")));
+        texts_add_once(
+            &all, format("%-5s %-19s %s", status, member(check, "id", ""), member(check, "summary", "")));
         if (text_is(status, "pass") || text_is(status, "skip"))
             continue;
-        fprintf(to, "\n### %s: `%s`, %s%s\n\n", status, member(check, "id", ""), member(check, "cause", "no cause"),
+        fprintf(to, "\n### %s: `%s`, %s%s\n\n", status, member(check, "id", ""),
+                member(check, "cause", "no cause"),
                 json_is_true(json_object_get(check, "waived")) ? " (waived)" : "");
         fenced(report, fault_lines(check), to);
     }

@@ -31,7 +31,8 @@ const char *markup_text(const char *text)
     for (char *at = clean; (at = strstr(at, "\xef\xbf")); at += 2)
         if ((unsigned char)at[2] >= 0xbe)
             at[2] = '\xbd';
-    return escaped_with(clean, "&<>\"'\n", (const char *[]){"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "&#10;"});
+    return escaped_with(clean, "&<>\"'\n",
+                        (const char *[]){"&amp;", "&lt;", "&gt;", "&quot;", "&#39;", "&#10;"});
 }
 
 void write_json(const json_t *report, FILE *to)
@@ -53,7 +54,8 @@ void write_reason(const json_t *report, FILE *to)
         LONGEST = 200
     };
     const json_t *verdict = verdict_in(report);
-    const char *line = format("%s: %s", text_or(member(verdict, "cause"), member(verdict, "status")), member(verdict, "summary"));
+    const char *line = format("%s: %s", text_or(member(verdict, "cause"), member(verdict, "status")),
+                              member(verdict, "summary"));
     line = escaped_with(line, "\n\"|", (const char *[]){" ", "'", "/"});
     fprintf(to, "%s%s\n", text_clean(format("%.*s", LONGEST, line)), strlen(line) > LONGEST ? "..." : "");
 }
@@ -72,7 +74,9 @@ static const char *standing(const json_t *report, const json_t *check)
 static const char *check_name(const json_t *check)
 {
     const json_t *device = json_object_get(check, "device");
-    return json_is_integer(device) ? format("%s (GPU %ld)", member(check, "id"), (long)json_integer_value(device)) : member(check, "id");
+    return json_is_integer(device)
+               ? format("%s (GPU %ld)", member(check, "id"), (long)json_integer_value(device))
+               : member(check, "id");
 }
 
 static const char *with_fix(const json_t *check)
@@ -97,18 +101,23 @@ static size_t count_standing(const json_t *report, const char *status)
 
 void write_junit(const json_t *report, FILE *to)
 {
-    fprintf(to, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"rocm-doctor\" hostname=\"%s\" tests=\"%zu\" "
+    fprintf(to,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"rocm-doctor\" "
+            "hostname=\"%s\" tests=\"%zu\" "
             "failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
-            markup_text(member(json_object_get(report, "host"), "name")), json_array_size(json_object_get(report, "checks")),
-            count_standing(report, "fail"), count_standing(report, "error"), count_standing(report, "skip"),
+            markup_text(member(json_object_get(report, "host"), "name")),
+            json_array_size(json_object_get(report, "checks")), count_standing(report, "fail"),
+            count_standing(report, "error"), count_standing(report, "skip"),
             json_number_value(json_object_get(report, "seconds")));
     EACH_IN (check, report, "checks") {
         const char *status = standing(report, check);
         const char *summary = markup_text(member(check, "summary"));
-        fprintf(to, "<testcase classname=\"rocm-doctor.%s\" name=\"%s\" time=\"%.3f\">", member(check, "scope"), check_name(check),
+        fprintf(to, "<testcase classname=\"rocm-doctor.%s\" name=\"%s\" time=\"%.3f\">",
+                member(check, "scope"), check_name(check),
                 json_number_value(json_object_get(check, "seconds")));
         if (text_is(status, "fail"))
-            fprintf(to, "<failure type=\"%s\" message=\"%s\">%s</failure>", member(check, "cause"), summary, markup_text(with_fix(check)));
+            fprintf(to, "<failure type=\"%s\" message=\"%s\">%s</failure>", member(check, "cause"), summary,
+                    markup_text(with_fix(check)));
         else if (text_is(status, "error") || text_is(status, "skip"))
             fprintf(to, "<%s message=\"%s%s\"/>", *status == 'e' ? "error" : "skipped",
                     json_is_true(json_object_get(check, "waived")) ? "waived: " : "", summary);
@@ -125,10 +134,12 @@ void write_annotations(const json_t *report, FILE *to)
     EACH_IN (check, report, "checks") {
         const char *status = standing(report, check);
         const bool waived = json_is_true(json_object_get(check, "waived"));
-        if (text_is(status, "pass") || (text_is(status, "skip") && !waived) || json_is_string(json_object_get(check, "blocked_by")))
+        if (text_is(status, "pass") || (text_is(status, "skip") && !waived) ||
+            json_is_string(json_object_get(check, "blocked_by")))
             continue;
         const char *level = text_is(status, "warn") ? "warning" : "error";
-        fprintf(to, "::%s title=rocm-doctor %s %s::%s%s\n", waived ? "notice" : level, check_name(check), member(check, "cause"), waived ? "Waived: " : "",
+        fprintf(to, "::%s title=rocm-doctor %s %s::%s%s\n", waived ? "notice" : level, check_name(check),
+                member(check, "cause"), waived ? "Waived: " : "",
                 escaped_with(with_fix(check), "%\n#", (const char *[]){"%25", "%0A", "#\u200b"}));
     }
 }
@@ -146,27 +157,30 @@ static void gauge(FILE *to, const char *name, const char *help)
 void write_prometheus(const json_t *report, FILE *to)
 {
     gauge(to, "verdict", "1, with the verdict and its cause.");
-    fprintf(to, "rocm_doctor_verdict{status=\"%s\",cause=\"%s\",level=\"%s\"} 1\n", member(verdict_in(report), "status"),
-            member(verdict_in(report), "cause"), member(report, "level"));
+    fprintf(to, "rocm_doctor_verdict{status=\"%s\",cause=\"%s\",level=\"%s\"} 1\n",
+            member(verdict_in(report), "status"), member(verdict_in(report), "cause"),
+            member(report, "level"));
     gauge(to, "last_run_timestamp_seconds", "When it ended.");
     fprintf(to, "rocm_doctor_last_run_timestamp_seconds %lld\n", (long long)time(NULL));
     gauge(to, "duration_seconds", "How long it took.");
     fprintf(to, "rocm_doctor_duration_seconds %.3f\n", json_number_value(json_object_get(report, "seconds")));
     gauge(to, "gpu_visible", "Whether HIP sees this GPU of the driver's.");
     EACH_IN (gpu, report, "gpus")
-        fprintf(to, "rocm_doctor_gpu_visible{device=\"%zu\",pci=\"%s\",gfx=\"%s\",name=\"%s\"} %d\n", gpu_index, label(member(gpu, "pci")),
-                label(member(gpu, "gfx")), label(member(gpu, "name")), json_is_true(json_object_get(gpu, "visible")));
+        fprintf(to, "rocm_doctor_gpu_visible{device=\"%zu\",pci=\"%s\",gfx=\"%s\",name=\"%s\"} %d\n",
+                gpu_index, label(member(gpu, "pci")), label(member(gpu, "gfx")), label(member(gpu, "name")),
+                json_is_true(json_object_get(gpu, "visible")));
     gauge(to, "check", "For each check that ran: 0 passed, 1 warned, 2 failed, 3 could not tell.");
     struct texts series = {0};
     EACH_IN (check, report, "checks") {
         const json_t *device = json_object_get(check, "device");
         const char *status = standing(report, check);
-        const char *labels = format("id=\"%s\",device=\"%s\"", member(check, "id"),
-                                    json_is_integer(device) ? format("%ld", (long)json_integer_value(device)) : "");
+        const char *labels =
+            format("id=\"%s\",device=\"%s\"", member(check, "id"),
+                   json_is_integer(device) ? format("%ld", (long)json_integer_value(device)) : "");
         if (text_is(status, "skip") || texts_have(series, labels))
             continue;
         texts_add(&series, labels);
-        fprintf(to, "rocm_doctor_check{%s,scope=\"%s\",cause=\"%s\"} %zu\n", labels, member(check, "scope"), member(check, "cause"),
-                strcspn("pwfe", (char[]){*status, 0}));
+        fprintf(to, "rocm_doctor_check{%s,scope=\"%s\",cause=\"%s\"} %zu\n", labels, member(check, "scope"),
+                member(check, "cause"), strcspn("pwfe", (char[]){*status, 0}));
     }
 }

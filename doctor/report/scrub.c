@@ -130,7 +130,8 @@ static const char *replaced(const char *text, const char *secret, const char *re
     const char *done = text;
     for (const char *at = text; secret && strlen(secret) > 1 && (at = strstr(at, secret));) {
         const size_t length = strlen(secret) + strspn(at + strlen(secret), rest);
-        const bool whole = (at == text || !is_in_word(at[-1]) || *secret == '/') && !is_in_word(at[length]) && (!*rest || length > strlen(secret));
+        const bool whole = (at == text || !is_in_word(at[-1]) || *secret == '/') && !is_in_word(at[length]) &&
+                           (!*rest || length > strlen(secret));
         if (whole) {
             texts_add(&pieces, format("%s%s", text_copy(done, (size_t)(at - done)), stand_in));
             done = at + length;

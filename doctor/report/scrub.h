@@ -1,5 +1,5 @@
-/* Takes user names, host names and serial numbers out of what goes into a recording or a bug report, and keeps what the
- * checks make of it the same. */
+/* Takes user names, host names and serial numbers out of what goes into a recording or a bug report, and
+ * keeps what the checks make of it the same. */
 #ifndef DOCTOR_REPORT_SCRUB_H
 #define DOCTOR_REPORT_SCRUB_H
 

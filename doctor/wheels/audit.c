@@ -38,9 +38,10 @@ static void audit_jax(struct audit *audit)
                                              (*wheel)->metadata.requires};
     struct jax_set set = jax_set_of(packages);
     const struct wheel *jaxlib = solution_wheel(&audit->solution, "jaxlib");
-    if (set.jaxlib && !set.plugin && !set.pjrt && !text_has(set.jaxlib->version, "rocm") && !audit->solution.faulty.count &&
-        audit->results.items[0].status == STATUS_PASS)
-        (audit->gfx || audit->facts.rocm.hip ? fail : warn)(audit_result(audit, "wheels.jax"), "jax-plugin-package-mismatch/wheels",
+    if (set.jaxlib && !set.plugin && !set.pjrt && !text_has(set.jaxlib->version, "rocm") &&
+        !audit->solution.faulty.count && audit->results.items[0].status == STATUS_PASS)
+        (audit->gfx || audit->facts.rocm.hip ? fail : warn)(
+            audit_result(audit, "wheels.jax"), "jax-plugin-package-mismatch/wheels",
             "no ROCm plugin is among them, so JAX would run on the CPU");
     if (!set.jaxlib || !(set.plugin || set.pjrt))
         return;
@@ -83,7 +84,8 @@ static const char *install_command(const struct audit *audit)
         texts_add(&words, text_shell_word(url_shown(*index)));
         /* pip passes over an index without TLS unless it is told otherwise. */
         if (url_refusal(*index, true) && text_starts(*index, "http://"))
-            texts_add(&words, format("--trusted-host %s", text_shell_word(url_origin(*index) + strlen("http://"))));
+            texts_add(&words,
+                      format("--trusted-host %s", text_shell_word(url_origin(*index) + strlen("http://"))));
     }
     texts_add(&words, "--find-links");
     texts_add(&words, text_shell_word(audit->house.folder));

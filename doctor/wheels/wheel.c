@@ -49,7 +49,10 @@ struct info {
 static const char *read_member(struct zip *zip, const char *name, struct wheel *wheel, struct info *info)
 {
     const char *finder = NULL;
-    const char *inside = text_has(name, ".dist-info/") && fnmatch("*.dist-info", name, FNM_PATHNAME | FNM_LEADING_DIR) == 0 ? strchr(name, '/') : NULL;
+    const char *inside =
+        text_has(name, ".dist-info/") && fnmatch("*.dist-info", name, FNM_PATHNAME | FNM_LEADING_DIR) == 0
+            ? strchr(name, '/')
+            : NULL;
     if (inside)
         texts_add_once(&info->folders, text_copy(name, (size_t)(inside - name)));
     if (text_is(inside, "/METADATA") || text_is(inside, "/WHEEL"))
@@ -67,8 +70,10 @@ static const char *why_pip_refuses(const struct wheel *wheel, const struct info 
     if (!info->metadata || !info->description)
         return format("it has no .dist-info/%s", info->metadata ? "WHEEL" : "METADATA");
     if (!text_starts(project_name(info->folders.items[0]), wheel->name.project))
-        return format("its folder %s is not named for its project: renaming a wheel does not change it", info->folders.items[0]);
-    return text_starts(text_field(info->description, "Wheel-Version:"), "1.") ? NULL : "its Wheel-Version is not 1";
+        return format("its folder %s is not named for its project: renaming a wheel does not change it",
+                      info->folders.items[0]);
+    return text_starts(text_field(info->description, "Wheel-Version:"), "1.") ? NULL
+                                                                              : "its Wheel-Version is not 1";
 }
 
 static const char *metadata_from_archive(struct house *house, struct wheel *wheel)

@@ -21,7 +21,7 @@ struct xlr_plugin {
     } ops;
 
     pthread_mutex_t lock; /* held while loading and describing, each of which happens once */
-    bool refused; /* when it was added, so its name stays free */
+    bool refused;         /* when it was added, so its name stays free */
     bool settled;
     bool described;
     xlr_state state;

@@ -63,3 +63,15 @@ examples() { $PYTHON "$ROOT/tests/oracles/with_examples.py" "$DOCTOR" "$@"; }
         [[ $output == *"${pair#*:}"* ]]
     done
 }
+
+@test "the fix uses what the log implies, and says what it could not fill in" {
+    printf '%s\n' 'GPU: Radeon RX 7900 XTX' 'Invalid plugin kind specified: DNN' '[CpuDevice(id=0)]' >log
+    json explain log
+    expect '.findings[0].fix.summary | test("accepts gfx1100, one of 0\\.4\\.")'
+    echo 'ImportError: libhipfftw.so.0: cannot open shared object file: No such file or directory' >log
+    json explain log
+    expect '.findings[0].fix.summary | test("ROCm 7\\.1 or later")'
+    echo 'HIP error: invalid device function' >log
+    json explain log
+    expect '.findings[0].fix.summary | test("<gfx>.*fills in")'
+}

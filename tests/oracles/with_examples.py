@@ -13,7 +13,9 @@ rows = json.loads(text) if kind == "patterns" else [json.loads(line) for line in
 
 
 def is_right(row):
-    run = subprocess.run([doctor, "explain", "--json"], input=row.get("example") or row["log"], stdout=subprocess.PIPE, text=True)
+    run = subprocess.run(
+        [doctor, "explain", "--json"], input=row.get("example") or row["log"], stdout=subprocess.PIPE, text=True
+    )
     findings = json.loads(run.stdout)["findings"]
     found = [finding["cause"] for finding in findings]
     if kind == "reports":
