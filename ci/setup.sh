@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what the project needs and this machine lacks, from Debian's packages, and says so first.
-# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, stacks, lint, bench, dist or images.
+# Usage: setup.sh [--check] GROUP...   where a group is build, test, no-gpu, stacks, fuzz, lint, bench, dist or images.
 # With --check it installs nothing, and fails if something is missing.
 set -euo pipefail
 
@@ -57,6 +57,7 @@ group_no_gpu() {
     need clang-tools-22 have clang-offload-bundler-22
     need llvm-22 have llvm-objcopy-22
     need zip have zip
+    need strace have strace
     need python3-numpy have_module numpy
     need python3-packaging have_module packaging
     need python3-pip have_module pip
@@ -74,6 +75,11 @@ group_no_gpu() {
     need munge test -x /usr/sbin/munged
 }
 have_hip() { have_library 'libamdhip64.so*' || compgen -G '/opt/rocm*/lib/libamdhip64.so*' >/dev/null; }
+
+group_fuzz() {
+    need libclang-rt-22-dev have_fuzzer
+}
+have_fuzzer() { compgen -G '/usr/lib*/llvm-22/lib/clang/22/lib/*/libclang_rt.fuzzer*.a' >/dev/null; }
 
 group_lint() {
     need clang-format-22 have clang-format-22
@@ -122,12 +128,13 @@ for argument; do
     test) group_test ;;
     no-gpu) group_no_gpu ;;
     stacks) group_stacks ;;
+    fuzz) group_fuzz ;;
     lint) group_lint ;;
     bench) group_bench ;;
     dist) group_dist ;;
     images) group_images ;;
     *)
-        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, stacks, lint, bench, dist and images" >&2
+        echo "setup.sh: unknown group '$argument': choose from build, test, no-gpu, stacks, fuzz, lint, bench, dist and images" >&2
         exit 2
         ;;
     esac

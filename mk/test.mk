@@ -2,6 +2,7 @@
 
 UNITS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*.c))
 DRIVERS := $(patsubst tests/oracles/%.c,$(BUILD)/tests/%,$(wildcard tests/oracles/*.c))
+FUZZERS := $(patsubst tests/fuzz/%.c,$(BUILD)/fuzzers/%,$(wildcard tests/fuzz/*.c))
 FAKE_PJRT := $(BUILD)/tests/xla_rocm_plugin.so
 FAKE := $(BUILD)/tests/libfake.so
 RECORDING ?= ../shared/machines/mi210-x8.tar.gz
@@ -11,7 +12,7 @@ SHELL_FILES = .ci/run ci/nhc/rocm_doctor.nhc $(shell find ci docker examples ker
 PYTHON_FILES = $(shell find doctor tests -name '*.py')
 LINTERS := .cache/linters/bin
 
-.PHONY: test test-gpu test-image test-stacks test-programs lint format bench
+.PHONY: test test-gpu test-image test-stacks test-programs fuzz fuzzers lint format bench
 
 $(BUILD)/obj/tests/%.o: WARNINGS += -Wno-unused-parameter
 
@@ -27,6 +28,12 @@ $(FAKE) $(FAKE_PJRT):
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LANGUAGE) $(WARNINGS) -Wno-unused-parameter -Wno-missing-prototypes $(CFLAGS) -shared -fPIC \
 		$(filter %.c,$^) -lm -o $@
+
+$(FUZZERS): $(BUILD)/fuzzers/%: $(BUILD)/obj/tests/fuzz/%.o $(DOCTOR_PARTS)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) -fsanitize=fuzzer $^ $(DOCTOR_LIBS) -o $@
+
+fuzzers: $(FUZZERS)
 
 test-programs: all $(UNITS) $(DRIVERS) $(FAKE) $(FAKE_PJRT)
 
@@ -48,6 +55,11 @@ test-stacks: ## run the tests on real ROCm packages, JAX wheels, images and pack
 	@ci/setup.sh build test no-gpu stacks dist images
 	@$(AGAIN) -s test-programs
 	@tests/run.sh $(BUILD) stacks
+
+fuzz: ## fuzz each parser under ASan and UBSan: a short, seeded run, or for SECONDS each
+	@ci/setup.sh build test no-gpu fuzz
+	@$(AGAIN) -s fuzzers BUILD=$(BUILD)/fuzz CODE=$(CODE) CC=clang-22 CFLAGS='-O1 -g' SANITIZE=fuzzer-no-link,address,undefined
+	@tests/fuzz/run.sh $(BUILD)/fuzz $(or $(SECONDS),0) $(ONLY)
 
 lint: ## check the sources with clang-format, clang-tidy, shellcheck, actionlint, ruff and mypy
 	@ci/setup.sh build test lint

@@ -1,6 +1,7 @@
 #include "doctor/base/pool.h"
 
-#include <stdio.h>
+#include "doctor/base/halt.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,8 @@ static struct block *volatile newest;
 void *pool_alloc(size_t bytes)
 {
     struct block *block = bytes < SIZE_MAX / 2 ? calloc(1, sizeof *block + bytes) : NULL;
-    if (!block) {
-        fputs("rocm-doctor: out of memory\n", stderr);
-        exit(2);
-    }
+    if (!block)
+        halt(OUT_OF_MEMORY);
     block->previous = newest;
     newest = block;
     return block->data;

@@ -116,6 +116,11 @@ void explain_refusal(const struct facts *facts, const struct library *library, c
                             : "library-broken";
     const bool stack = text_has(reason, "cannot enable executable stack");
     evidence(result, "the loader says: %s", reason);
+    if (text_has(reason, "failed to map segment") || text_has(reason, "cannot map zero-fill") ||
+        text_has(reason, "Cannot allocate memory")) {
+        fail(result, "false-out-of-memory/mapping", "%s does not load: %s", library->name, reason);
+        return;
+    }
     if (library->closure.gaps.count && !stack) {
         explain_gaps(facts, library->name, library->closure.gaps, library->from_wheel, result);
         return;

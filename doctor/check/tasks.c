@@ -29,6 +29,11 @@ static void error_returned(const struct task *task, const char *what, struct res
         skip(result, "%s", message);
         return;
     }
+    if (json_is_true(json_object_get(task->data, "gone"))) {
+        fail(result, "driver-error",
+             "a GPU vanished before %s: HIP's list of them has changed during this run", what);
+        return;
+    }
     if (task->code == XLR_UNIMPLEMENTED) {
         skip(result, "%s", message);
         return;

@@ -1,5 +1,6 @@
 #include "doctor/cli/deliver.h"
 
+#include "doctor/base/halt.h"
 #include "doctor/base/replace.h"
 #include "doctor/probe/http.h"
 #include "doctor/probe/scratch.h"
@@ -7,9 +8,11 @@
 #include "doctor/report/outputs.h"
 #include "doctor/report/text.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 static const struct form {
     const char *name;
@@ -94,7 +97,7 @@ static bool deliver_to_github(const struct options *options, const struct diagno
 static bool post(const char *url, const json_t *report, bool kept)
 {
     const char *body = rendered(write_json_line, report);
-    fflush(stdout);
+    halt_at(0); /* an upload has limits of its own */
     const char *problem = http_post(url, body);
     const char *saved = problem && !kept ? scratch_keep("unsent", body) : NULL;
     if (problem)
@@ -105,12 +108,30 @@ static bool post(const char *url, const json_t *report, bool kept)
     return !problem;
 }
 
+static void pass_over(int number)
+{
+    (void)number;
+}
+
+/* A reader that has gone must not cost the other outputs. One that does not read is waited for only where a
+ * person is, who may be using a pager. */
+static void prepare_to_write(void)
+{
+    signal(SIGPIPE, pass_over);
+    signal(SIGXFSZ, pass_over);
+    halt_names("writing the report");
+    if (isatty(STDERR_FILENO))
+        halt_at(0);
+    halt_in_json(false);
+}
+
 bool deliver(const struct options *options, const struct diagnosis *diagnosis)
 {
     json_t *report = with_schema_version(diagnosis_json(diagnosis));
     bool printed = options->json;
     bool kept = options->json;
     bool all = true;
+    prepare_to_write();
     EACH (output, options->outputs) {
         const struct form *form = form_of(*output);
         const char *file = file_of(*output);
@@ -127,6 +148,8 @@ bool deliver(const struct options *options, const struct diagnosis *diagnosis)
         write_json(report, stdout);
     else if (!printed)
         print_diagnosis(diagnosis, options->verbose);
+    /* main() reports that failure. */
+    kept &= fflush(stdout) == 0 && !ferror(stdout);
     all &= !options->post || post(options->post, report, kept);
     json_decref(report);
     return all;

@@ -66,4 +66,5 @@ const struct command DIAGNOSE_COMMAND = {
     .epilogue = "Exit status: 0 nothing failed; 1 something failed, or there is no GPU; 2 could not tell, or "
                 "a wrong call.",
     .run = run,
+    .time_limit = diagnosis_time_limit,
 };

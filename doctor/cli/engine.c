@@ -1,6 +1,7 @@
 #include "doctor/cli/engine.h"
 
 #include "doctor/base/clock.h"
+#include "doctor/base/halt.h"
 #include "doctor/check/require.h"
 #include "doctor/check/selection.h"
 #include "doctor/probe/machine.h"
@@ -100,6 +101,7 @@ static void gather_once(struct engine *engine, const struct probe *probe, struct
             return;
     *APPEND(engine->gathered) = probe;
     progress_show(probe->activity);
+    halt_names(text_or(probe->activity, "reading files"));
     probe->gather(&(struct request){
         .sys = engine->sys,
         .facts = engine->facts,
@@ -154,6 +156,7 @@ struct diagnosis diagnose(const struct sys *sys, const struct settings *settings
     struct engine engine = {
         .sys = sys, .facts = NEW(struct facts), .deadline = start + settings->timeout - reserve};
     engine.facts->settings = *settings;
+    halt_names("reading /sys, /proc and /etc");
     probe_machine(sys, engine.deadline, engine.facts);
     const bool *wanted = checks_to_run(settings);
     for (const struct check *check = CHECKS; check->id; check++)

@@ -56,7 +56,7 @@ static int run(const struct options *options)
     if (text_is(path, "-") && isatty(STDIN_FILENO))
         fputs("Paste the log, then press Ctrl-D on a line of its own.\n", stderr);
     struct log log = {0};
-    const char *problem = log_read(path, &log);
+    const char *problem = log_read(log_reader_new(), path, &log);
     if (problem)
         return usage_error(options, "cannot read '%s': %s", path, problem);
     const struct explanations findings = explain_log(log);

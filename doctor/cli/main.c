@@ -1,11 +1,15 @@
+#include "doctor/base/halt.h"
 #include "doctor/check/verdict.h"
 #include "doctor/cli/options.h"
+#include "doctor/probe/scratch.h"
+#include "doctor/probe/trust.h"
 #include "doctor/worker/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,11 +21,23 @@ static void reserve_standard_streams(void)
             open("/dev/null", O_RDONLY);
 }
 
+/* Otherwise jansson would leave parts out of a report. */
+static void *allocate_or_halt(size_t bytes)
+{
+    void *memory = malloc(bytes);
+    if (!memory && bytes)
+        halt(OUT_OF_MEMORY);
+    return memory;
+}
+
 int main(int argc, char **argv)
 {
     if (argc > 1 && text_is(argv[1], WORKER_COMMAND))
         return worker_main(argc - 2, argv + 2);
     reserve_standard_streams();
+    distrust_current_folder(argv);
+    json_set_alloc_funcs(allocate_or_halt, free);
+    halt_cleans_with(scratch_remove);
     /* A caller that ignores SIGCHLD would have our children's exit statuses thrown away. */
     signal(SIGCHLD, SIG_DFL);
     int status = run_command_line(argc, argv);

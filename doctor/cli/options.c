@@ -1,5 +1,7 @@
 #include "doctor/cli/options.h"
 
+#include "doctor/base/clock.h"
+#include "doctor/base/halt.h"
 #include "doctor/check/verdict.h"
 #include "doctor/probe/http.h"
 #include "doctor/probe/installed_tables.h"
@@ -166,6 +168,9 @@ int run_command_line(int argc, char **argv)
         problem = format("%s is missing", command->operand);
     if (problem)
         return usage_error(&options, "%s. See %s --help", problem, invocation(command));
+    halt_in_json(options.json);
+    if (command->time_limit)
+        halt_at(now() + command->time_limit(&options));
     use_installed_tables();
     return command->run(&options);
 }

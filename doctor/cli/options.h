@@ -38,6 +38,8 @@ struct command {
     const struct option_spec *options; /* beside --json and --help; ends with an empty entry */
     const char *epilogue;
     int (*run)(const struct options *options);
+    /* The seconds after which it is ended, whatever it waits for; NULL for never. */
+    double (*time_limit)(const struct options *options);
 };
 
 /* The diagnosis first; ends with NULL. */
@@ -57,6 +59,8 @@ PRINTF(2) int usage_error(const struct options *options, const char *message, ..
 
 /* Checks --level, --rocm, --python, --sysroot, --no-gpu and --timeout. Gives NULL, or what is wrong. */
 const char *read_settings(const struct options *options, struct settings *settings);
+/* A little more than --timeout, by which a diagnosis ends of itself unless a file system hangs. */
+double diagnosis_time_limit(const struct options *options);
 /* Checks --require, --only, --skip, --scope and --strict. */
 const char *read_selection(const struct options *options, struct settings *settings);
 /* Checks --gfx, which may be NULL: a GPU as `support` takes it, with any features. */

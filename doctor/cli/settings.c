@@ -36,6 +36,15 @@ static const char *read_timeout(const char *text, struct settings *settings)
     return NULL;
 }
 
+double diagnosis_time_limit(const struct options *options)
+{
+    struct settings settings = {.sysroot = options->sysroot};
+    if (read_level(options->level, &settings) || read_timeout(options->timeout, &settings))
+        return LONGEST_TIMEOUT;
+    /* NHC and node-problem-detector give the quick level five seconds. */
+    return settings.timeout + (settings.level == LEVEL_QUICK ? 0.75 : 3);
+}
+
 static const char *read_rocm(const char *text, struct settings *settings)
 {
     char real[PATH_MAX];

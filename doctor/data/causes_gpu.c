@@ -94,7 +94,10 @@ const struct cause GPU_CAUSES[] = {
     {"false-out-of-memory", SCOPE_ENVIRONMENT,
      "An allocation of a few megabytes failed. Either another program holds the GPU's memory (JAX takes three quarters "
      "at its start), or the process has run into a limit on open files or address space.",
-     REMEDIES({.summary = "See who uses the GPU, and check the limits. For JAX, set XLA_PYTHON_CLIENT_PREALLOCATE=false.",
+     REMEDIES({"mapping", .summary = "Lift the limit on address space. If there is none, the library lies on a file system that is "
+                                     "mounted noexec.",
+               .commands = {"ulimit -v", "findmnt -O noexec"}},
+              {.summary = "See who uses the GPU, and check the limits. For JAX, set XLA_PYTHON_CLIENT_PREALLOCATE=false.",
                .commands = {"ls /sys/class/kfd/kfd/proc", "ulimit -n -v"}})},
     {0},
 };

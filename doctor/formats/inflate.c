@@ -3,6 +3,12 @@
 #include <zlib.h>
 #include <zstd.h>
 
+/* Only a stream without a stated size is inflated to its end. zlib cannot reach this ratio. */
+enum {
+    MOST_EXPANSION = 2000,
+    FREE_BYTES = 1 << 20
+};
+
 struct buffers {
     ZSTD_inBuffer in;
     ZSTD_outBuffer out;
@@ -39,6 +45,7 @@ static const char *pump(step_function *step, void *decoder, struct inflation *jo
     char input[16 << 10];
     char spill[64 << 10];
     struct buffers buffers = {.in = {input, 0, 0}, .out = {job->output, job->room, 0}};
+    uint64_t total = 0;
     for (bool ended = false; !ended && (job->produced < job->room || job->to_the_end);) {
         if (job->produced == job->room)
             buffers.out = (ZSTD_outBuffer){spill, sizeof spill, 0};
@@ -54,6 +61,9 @@ static const char *pump(step_function *step, void *decoder, struct inflation *jo
         job->produced = buffers.out.dst == spill ? job->room : buffers.out.pos;
         if (problem)
             return format("it does not inflate: %s", problem);
+        total += buffers.out.pos - before.out.pos;
+        if (total > FREE_BYTES + (MOST_EXPANSION * job->consumed))
+            return format("it inflates to over %d times its size", MOST_EXPANSION);
         if (!ended && left == 0 && buffers.out.pos == before.out.pos)
             return "its compressed data ends early";
     }

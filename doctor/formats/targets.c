@@ -91,10 +91,14 @@ struct texts units_targets(struct units units)
     struct texts targets = {0};
     EACH (unit, units)
         EACH (target, *unit)
-            texts_add_once(&targets, *target);
+            texts_add(&targets, *target);
     if (targets.count)
         qsort((void *)targets.items, targets.count, sizeof *targets.items, in_target_order);
-    return targets;
+    struct texts distinct = {0};
+    EACH (target, targets)
+        if (target == targets.items || !text_is(*target, target[-1]))
+            texts_add(&distinct, *target);
+    return distinct;
 }
 
 const char *target_from_elf(unsigned abi_version, uint32_t flags)

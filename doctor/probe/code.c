@@ -122,6 +122,11 @@ static void add_archive(const char *path, struct kpack_entries *entries, struct 
         file->error = format("its archive %s: %s", path, problem);
 }
 
+static int by_key(const void *a, const void *b)
+{
+    return strcmp(((const struct kpack_entry *)a)->key, ((const struct kpack_entry *)b)->key);
+}
+
 /* Each archive has some of the targets of each unit. */
 static void resolve_kpack(struct code_file *file)
 {
@@ -132,18 +137,21 @@ static void resolve_kpack(struct code_file *file)
         EACH (path, paths)
             add_archive(*path, &entries, file);
     }
-    struct texts keys = {0};
-    EACH (entry, entries)
-        if (text_starts(entry->key, format("%s#", file->kpack.name)))
-            texts_add_once(&keys, entry->key);
-    /* Without any archive it still has code, for no target. */
-    for (size_t i = 0; i < keys.count || i == 0; i++) {
-        struct texts *unit = APPEND(file->units);
-        EACH (entry, entries)
-            for (size_t j = 0; keys.count && text_is(entry->key, keys.items[i]) && j < entry->targets.count;
-                 j++)
-                texts_add_once(unit, entry->targets.items[j]);
+    if (entries.count)
+        qsort(entries.items, entries.count, sizeof *entries.items, by_key);
+    const char *prefix = format("%s#", file->kpack.name);
+    struct texts *unit = NULL;
+    EACH (entry, entries) {
+        if (!text_starts(entry->key, prefix))
+            continue;
+        if (!unit || !text_is(entry->key, entry[-1].key))
+            unit = APPEND(file->units);
+        EACH (target, entry->targets)
+            texts_add(unit, *target);
     }
+    /* Without any archive it still has code, for no target. */
+    if (!unit)
+        *APPEND(file->units) = (struct texts){0};
 }
 
 struct code_file read_code_file(const char *path)

@@ -41,7 +41,8 @@ static struct order *order_on_gpu(struct orders *orders, const struct request *r
                                   const struct gpu *gpu)
 {
     const struct facts *facts = request->facts;
-    struct order *order = order_rocm_job(orders, facts, verb, format("%zu", gpu->ordinal));
+    struct order *order =
+        order_rocm_job(orders, facts, verb, format("%zu@%s", gpu->ordinal, text_or(gpu->hip_pci, "")));
     if (facts->numbered_as_predicted && !facts->hip_mask.value && facts_visible(facts) > 1)
         texts_add(&order->variables, format("ROCR_VISIBLE_DEVICES=%zu", gpu->rocr_position));
     return order;

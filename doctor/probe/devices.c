@@ -74,6 +74,7 @@ static void gather_devices(const struct request *request)
         facts->numbered_as_predicted &= gpu->predicted && gpu->ordinal == ordinal;
         gpu->visible = true;
         gpu->ordinal = ordinal;
+        gpu->hip_pci = json_get_text(device, "pci");
         gpu->hip_target = json_get_text(device, "target");
         /* libdrm's name for whatever it does not know. */
         const char *name = text_or(json_get_text(device, "name"), NULL);

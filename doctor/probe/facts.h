@@ -102,7 +102,7 @@ struct gpu {
     bool visible; /* predicted, until HIP has answered */
     bool predicted;
     size_t ordinal; /* HIP's, if visible */
-    const char *hip_target;
+    const char *hip_target, *hip_pci;
 
     struct health health;
     const struct job *kernels, *gemm, *conv;

@@ -5,6 +5,7 @@
 #include "doctor/probe/spawn.h"
 #include "doctor/probe/transcript.h"
 
+#include <errno.h>
 #include <math.h>
 #include <poll.h>
 #include <sched.h>
@@ -53,14 +54,18 @@ static struct texts with_private_folders(struct texts given)
     return variables;
 }
 
-static void start(struct slot *slot, const struct order *order)
+/* Gives false if a limit on files or processes makes the job wait for another to end. */
+static bool start(struct slot *slot, const struct order *order, bool others_run)
 {
     *slot = (struct slot){.order = order, .transcript = {.job = order->job, .last_heard = now()}};
     int error = child_start(&slot->child, order->arguments, with_private_folders(order->variables));
-    if (error) {
-        slot->child.pid = 0;
-        transcript_break_off(&slot->transcript, TASK_NO_CHILD, strerror(error));
-    }
+    if (!error)
+        return true;
+    slot->child.pid = 0;
+    if (others_run && (error == EMFILE || error == EAGAIN))
+        return false;
+    transcript_break_off(&slot->transcript, TASK_NO_CHILD, strerror(error));
+    return true;
 }
 
 /* One read only, so that a flood cannot keep us from the deadline. It takes all that a pipe can hold. */
@@ -160,12 +165,22 @@ void jobs_run(struct orders orders, double deadline)
     const size_t count = how_many_at_once(orders.count);
     struct slot *slots = pool_alloc(count * sizeof *slots);
     size_t next = 0;
+    size_t most = count;
     for (bool running = true; (running || next < orders.count) && !interruption && now() < deadline;) {
+        size_t busy = 0;
         for (size_t i = 0; i < count; i++) {
             if (slots[i].child.pid)
                 attend(&slots[i]);
-            if (!slots[i].child.pid && next < orders.count)
-                start(&slots[i], &orders.items[next++]);
+            busy += slots[i].child.pid != 0;
+        }
+        for (size_t i = 0; i < count && next < orders.count && busy < most; i++) {
+            if (slots[i].child.pid)
+                continue;
+            if (start(&slots[i], &orders.items[next], busy > 0))
+                next++;
+            else
+                most = busy;
+            busy += slots[i].child.pid != 0;
         }
         running = await_children(slots, count);
     }

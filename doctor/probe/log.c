@@ -21,10 +21,11 @@ struct row {
     bool compiled;
 };
 
-struct reader {
+struct log_reader {
     struct patterns patterns;
     struct row *rows;
     struct phrases *phrases; /* each row's own, then the conditions */
+    size_t phrase_count;
     bool *seen;
 
     const char *text; /* the block */
@@ -53,7 +54,7 @@ static bool matches(struct row *row, const char *line, bool keep)
     return true;
 }
 
-static void count_lines(struct reader *reader, size_t end)
+static void count_lines(struct log_reader *reader, size_t end)
 {
     for (const char *at; reader->counted < end &&
                          (at = memchr(reader->text + reader->counted, '\n', end - reader->counted));) {
@@ -63,7 +64,7 @@ static void count_lines(struct reader *reader, size_t end)
 }
 
 /* With one space for each run of them, as the phrases are matched. */
-static void copy_line(const struct reader *reader, char *to)
+static void copy_line(const struct log_reader *reader, char *to)
 {
     bool after_space = false;
     for (size_t i = reader->start; i < reader->end; i++) {
@@ -77,7 +78,7 @@ static void copy_line(const struct reader *reader, char *to)
 
 /* The heaviest row that matches takes the line from the others, unless it has conditions, which are not known
  * yet. */
-static void settle_line(struct reader *reader)
+static void settle_line(struct log_reader *reader)
 {
     char line[(2 * REACH) + 1];
     size_t last_new = 0;
@@ -108,7 +109,7 @@ static bool ends_line(char byte)
 
 static void take_phrase(void *context, size_t phrase, size_t offset)
 {
-    struct reader *reader = context;
+    struct log_reader *reader = context;
     reader->seen[phrase] = true;
     if (phrase >= reader->patterns.count)
         return;
@@ -130,7 +131,7 @@ static void take_phrase(void *context, size_t phrase, size_t offset)
     reader->found[at] = phrase;
 }
 
-static void search(struct reader *reader, char *text, size_t length)
+static void search(struct log_reader *reader, char *text, size_t length)
 {
     text[length] = '\0';
     reader->text = text;
@@ -144,7 +145,7 @@ static void search(struct reader *reader, char *text, size_t length)
 
 /* Whole lines at a time. Of a line that is longer than a block, the end is searched again with what follows
  * it. */
-static void search_all(struct reader *reader, struct input *input)
+static void search_all(struct log_reader *reader, struct input *input)
 {
     char *text = pool_alloc((2 * INPUT_BLOCK) + 1);
     char *rest = pool_alloc(INPUT_BLOCK);
@@ -163,13 +164,14 @@ static void search_all(struct reader *reader, struct input *input)
     search(reader, text, length);
 }
 
-static bool any_seen(const struct reader *reader, size_t first, size_t count)
+static bool any_seen(const struct log_reader *reader, size_t first, size_t count)
 {
     return count && memchr(reader->seen + first, true, count);
 }
 
-static void prepare(struct reader *reader)
+struct log_reader *log_reader_new(void)
 {
+    struct log_reader *reader = NEW(struct log_reader);
     struct texts phrases = {0};
     reader->patterns = patterns_all();
     reader->rows = pool_alloc(reader->patterns.count * sizeof *reader->rows);
@@ -184,28 +186,30 @@ static void prepare(struct reader *reader)
             texts_add(&phrases, *phrase);
     }
     reader->phrases = phrases_compile(phrases);
-    reader->seen = pool_alloc(phrases.count);
+    reader->phrase_count = phrases.count;
+    return reader;
 }
 
-const char *log_read(const char *path, struct log *log)
+const char *log_read(struct log_reader *reader, const char *path, struct log *log)
 {
-    struct reader reader = {0};
     struct input *input = NEW(struct input);
-    prepare(&reader);
+    struct row *end = reader->rows + reader->patterns.count;
+    reader->seen = pool_alloc(reader->phrase_count);
+    reader->lines = reader->offset = 0;
+    for (struct row *row = reader->rows; row < end; row++)
+        row->first = (struct sighting_in_log){row->first.pattern};
     input_open(input, path);
-    search_all(&reader, input);
+    search_all(reader, input);
     input_close(input);
-    for (struct row *row = reader.rows; row < reader.rows + reader.patterns.count; row++) {
+    for (const struct row *row = reader->rows; row < end; row++) {
         const struct pattern *pattern = row->first.pattern;
         bool counts = row->first.line &&
-                      (!pattern->with.count || any_seen(&reader, row->conditions, pattern->with.count)) &&
-                      !any_seen(&reader, row->conditions + pattern->with.count, pattern->without.count);
+                      (!pattern->with.count || any_seen(reader, row->conditions, pattern->with.count)) &&
+                      !any_seen(reader, row->conditions + pattern->with.count, pattern->without.count);
         EACH (heavier, *log)
             counts &= !pattern->weight || heavier->offset != row->first.offset;
         if (counts)
             *APPEND(*log) = row->first;
-        if (row->compiled)
-            regfree(&row->regex);
     }
     return input->problem;
 }

@@ -14,8 +14,11 @@ struct sighting_in_log {
 };
 struct log LIST(struct sighting_in_log);
 
+/* It has every pattern, and serves for any number of logs. */
+struct log_reader *log_reader_new(void);
+
 /* Gives NULL, or why it cannot be read. The log holds the patterns whose conditions it meets, one for each
  * line. */
-const char *log_read(const char *path, struct log *log);
+const char *log_read(struct log_reader *reader, const char *path, struct log *log);
 
 #endif

@@ -1,5 +1,6 @@
 #include "doctor/probe/scratch.h"
 
+#include "doctor/base/halt.h"
 #include "doctor/base/replace.h"
 
 #include <fcntl.h>
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 static const char *root;
+/* Kept back, so that the folders can still be listed once memory has run out. */
+static void *volatile reserve;
 
 /* The name to complete in the nth place to try; NULL past the last. */
 static char *candidate(size_t n)
@@ -22,6 +25,9 @@ static char *candidate(size_t n)
 static const char *make_root(void)
 {
     char *name = NULL;
+    reserve = reserve ? reserve : malloc(100 << 10);
+    if (!reserve)
+        halt(OUT_OF_MEMORY);
     for (size_t n = 0; (name = candidate(n)) && !mkdtemp(name);)
         n++;
     return name;
@@ -75,7 +81,10 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void scratch_remove(void)
 {
+    free(reserve);
+    reserve = NULL;
+    /* With one descriptor, in case there are no more. */
     if (root)
-        nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        nftw(root, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
     root = NULL;
 }

@@ -24,6 +24,7 @@ struct zip {
     unzFile archive;
     int status; /* of the last move */
     bool begun;
+    uint64_t claimed; /* by the members so far */
     int scratch;
 
     struct source file; /* for a URL, a sparse copy */
@@ -134,6 +135,7 @@ static const char *start_reading(struct zip *zip)
     zip->archive = zip->network_problem ? NULL : unzOpen2_64("", &functions);
     if (zip->archive)
         return NULL;
+    cache.owner = NULL;
     source_close(&zip->file);
     return text_or(zip->network_problem, NOT_WHOLE);
 }
@@ -157,6 +159,7 @@ const char *zip_open_url(const char *url, bool whole, struct zip **zip)
 void zip_close(struct zip *zip)
 {
     unzClose(zip->archive);
+    cache.owner = NULL;
     source_close(&zip->file);
     if (zip->scratch >= 0)
         close(zip->scratch);
@@ -166,9 +169,15 @@ const char *zip_next(struct zip *zip)
 {
     zip->status = zip->begun ? unzGoToNextFile(zip->archive) : unzGoToFirstFile(zip->archive);
     zip->begun = true;
+    unz_file_info64 about = {0};
     if (zip->status == UNZ_OK)
         zip->status =
-            unzGetCurrentFileInfo64(zip->archive, NULL, member_name, sizeof member_name, NULL, 0, NULL, 0);
+            unzGetCurrentFileInfo64(zip->archive, &about, member_name, sizeof member_name, NULL, 0, NULL, 0);
+    /* Members that share their data would let a small archive inflate without bound. */
+    if (about.compressed_size > zip->file.size - zip->claimed)
+        zip->status = UNZ_BADZIPFILE;
+    else
+        zip->claimed += about.compressed_size;
     return zip->status == UNZ_OK ? member_name : NULL;
 }
 

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* What the proofs of one job share. Each part is made by the first task that needs it. */
@@ -13,14 +14,22 @@ struct bench {
 };
 
 /* The subject is the GPU's ordinal among all; where the doctor has hidden the others, it is the only one
- * left. */
+ * left. After an '@' comes the PCI address that HIP first gave it, since a GPU that vanishes renumbers the
+ * rest. Without a device and without an error, it is gone. */
 static xlr_error *open_subject(const struct work *work, xlr_device **device)
 {
     xlr_plugin *rocm = xlr_registry_find(work->registry, "rocm");
     size_t count = 0;
     xlr_error *error = xlr_device_count(rocm, &count);
     bool alone = count == 1 && getenv("ROCR_VISIBLE_DEVICES");
-    return error ? error : xlr_device_open(rocm, alone ? 0 : strtoul(work->subject, NULL, 10), device);
+    char *pci = NULL;
+    const size_t ordinal = strtoul(work->subject, &pci, 10);
+    if (error || (!alone && ordinal >= count))
+        return error;
+    error = xlr_device_open(rocm, alone ? 0 : ordinal, device);
+    if (!error && *pci && pci[1] && !text_is(xlr_device_get_info(*device)->pci, pci + 1))
+        *device = NULL;
+    return error;
 }
 
 static xlr_error *prepare(const struct work *work, const struct proof *proof, struct bench *bench)
@@ -28,7 +37,7 @@ static xlr_error *prepare(const struct work *work, const struct proof *proof, st
     xlr_error *error = NULL;
     if (!bench->device)
         error = open_subject(work, &bench->device);
-    if (!error && proof->needs_module && !bench->module)
+    if (!error && bench->device && proof->needs_module && !bench->module)
         error = xlr_module_load(bench->device, &SMOKE_PROGRAM, &bench->module);
     return error;
 }
@@ -53,6 +62,8 @@ static bool prove(const struct work *work, const struct proof *proof, struct ben
     struct tally tally = {0};
     uint32_t seed = fresh_seed();
     xlr_error *error = prepare(work, proof, bench);
+    if (!error && !bench->device)
+        return !send_result(NULL, json_pack("{si sb}", "code", XLR_NO_DEVICE, "gone", true));
     if (!error)
         error = proof_run(proof, work->registry, bench->device, bench->module, seed, &tally);
     json_t *data = tally_json(&tally, seed);
@@ -161,9 +172,13 @@ void work_conv(const struct work *work)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, XLA_STACK_BYTES);
     pthread_attr_setguardsize(&attributes, GUARD_BYTES);
-    if (pthread_create(&thread, &attributes, conv_thread, (void *)work) != 0)
-        _exit(EXIT_FAILURE);
-    pthread_join(thread, NULL);
+    const int error = pthread_create(&thread, &attributes, conv_thread, (void *)work);
+    if (!error) {
+        pthread_join(thread, NULL);
+        return;
+    }
+    send_begin(CONV_PROOF.name);
+    send_failure(XLR_OUT_OF_MEMORY, "no thread could be started: %s", strerror(error));
 }
 
 void work_conv_on_all(const struct work *work)

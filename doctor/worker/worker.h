@@ -9,11 +9,11 @@
  *   load                plugin        load                       state, library, loaded, version
  *   open                SYMBOLS PATH  load                       state, loaded
  *   devices             platform      devices                    version, devices
- *   kernels             ordinal       each of SMOKE_PROOFS       the tally, seed, code_object
+ *   kernels             ordinal@PCI   each of SMOKE_PROOFS       the tally, seed, code_object
  *                                     memory                     free_bytes
- *   gemm                ordinal       gemm                       the tally, seed
- *   conv                ordinal       conv, conv_tuned, dropout  the same; on a stack as small as XLA's
- *   conv-on-main-stack  ordinal       conv, conv_tuned, dropout  the same
+ *   gemm                ordinal@PCI   gemm                       the tally, seed
+ *   conv                ordinal@PCI   conv, conv_tuned, dropout  the same; on a stack as small as XLA's
+ *   conv-on-main-stack  ordinal@PCI   conv, conv_tuned, dropout  the same
  *   conv-on-all         ordinals      each ordinal               the same
  *   peers               ordinals      FROM>TO for each pair      the same
  *   ipc                 ordinals      ipc                        the same

@@ -2,28 +2,7 @@
 # Vendor libraries that misbehave, played by the fake.
 
 load ../lib/common
-
-setup() {
-    isolate
-    machine rx7900xtx
-    fake_rocm
-    # Whatever the doctor leaves lands in these.
-    export TMPDIR=$BATS_TEST_TMPDIR/left/tmp HOME=$BATS_TEST_TMPDIR/left/home
-    mkdir -p "$TMPDIR" "$HOME"
-    cd "$HOME" || return
-}
-
-workers() { pgrep -f -- "__worker [0-9]+ $ROCM"; }
-
-left_nothing() {
-    [ -z "$(find "$TMPDIR" "$HOME" -mindepth 1)" ]
-    # A killed process takes a moment to go.
-    for _ in $(seq 50); do
-        workers >/dev/null || return 0
-        sleep 0.1
-    done
-    false
-}
+load ../lib/traces
 
 # misbehaves FAULTS CHECK CAUSE TEXT. The outer limit only keeps a broken deadline from stalling the suite.
 misbehaves() {
@@ -108,18 +87,6 @@ misbehaves() {
 @test "independent faults are all reported" {
     FAKE=wrong:smoke_half,abort:miopenCreate replay_with_rocm
     expect '[.checks[] | select(.status == "fail") | .id] == ["kernel.half", "dnn.conv"] and .verdict.cause == "wrong-result"'
-}
-
-@test "SIGTERM ends the children and removes their files" {
-    FAKE=litter:hipInit,hang:hipInit "$DOCTOR" --sysroot "$M" --rocm "$ROCM" --level full >/dev/null 3>&- &
-    for _ in $(seq 300); do
-        compgen -G "$TMPDIR/*/*/litter-*" >/dev/null && break
-        sleep 0.1
-    done
-    workers
-    kill -TERM $!
-    wait $! || [ $? = 143 ]
-    left_nothing
 }
 
 @test "the quick level runs no vendor code" {

@@ -1,8 +1,11 @@
 #include "fake.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <unistd.h>
 
 _Thread_local int fake_current;
@@ -18,6 +21,9 @@ int fake_gpus(struct fake_gpu gpus[64])
         gpus[count].bus = (unsigned)strtoul(at + 1, &end, 16);
         list = end + (*end == ',');
     }
+    const char *gone = getenv("FAKE_GONE");
+    if (count && gone && access(gone, F_OK) == 0)
+        memmove(gpus, gpus + 1, (size_t)--count * sizeof *gpus);
     const char *only = getenv("ROCR_VISIBLE_DEVICES");
     if (!only || strlen(only) != 1 || *only < '0' || *only - '0' >= count)
         return count;
@@ -62,6 +68,20 @@ static void flood(bool endless)
         fwrite(block, 1, sizeof block, stdout);
 }
 
+/* As when it is stuck in the driver, its parent never learns that it has died: the news goes to a tracer,
+ * which stays for a minute and keeps the pipes open. */
+static void become_unreapable(void)
+{
+    prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+    if (fork() != 0)
+        return;
+    setsid();
+    if (ptrace(PTRACE_SEIZE, getppid(), NULL, NULL) == 0)
+        fprintf(stderr, "traced by %d\n", getpid());
+    sleep(60);
+    _exit(0);
+}
+
 static void leave_traces(const char *point)
 {
     if (wanted("garble", point))
@@ -70,6 +90,10 @@ static void leave_traces(const char *point)
     if (wanted("orphan", point) && fork() == 0)
         for (;;)
             pause();
+    if (wanted("vanish", point))
+        close(creat(getenv("FAKE_GONE"), 0600));
+    if (wanted("stick", point))
+        become_unreapable();
     const char *folders[] = {getenv("TMPDIR"), getenv("MIOPEN_USER_DB_PATH"),
                              getenv("MIOPEN_CUSTOM_CACHE_DIR")};
     for (size_t i = 0; i < 3 && wanted("litter", point); i++) {

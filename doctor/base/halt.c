@@ -1,0 +1,96 @@
+#include "doctor/base/halt.h"
+
+#include "doctor/base/clock.h"
+
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    WATCH_STACK_BYTES = 256 << 10,
+    LOOK_MILLISECONDS = 50
+};
+
+static atomic_bool json_owed;
+static void (*_Atomic cleaner)(void);
+static const char *_Atomic doing = "starting";
+static pthread_mutex_t moment_lock = PTHREAD_MUTEX_INITIALIZER;
+static double last_moment;
+
+/* Not through stdio, whose lock the main thread may hold, and not to a pipe that is full. */
+static void say(int fd, const char *before, const char *why, const char *after)
+{
+    char line[512];
+    snprintf(line, sizeof line, "%s%s%s\n", before, why, after);
+    if (poll(&(struct pollfd){fd, POLLOUT}, 1, 0) > 0)
+        (void)!write(fd, line, strlen(line));
+}
+
+void halt(const char *why)
+{
+    say(STDERR_FILENO, isatty(STDERR_FILENO) ? "\nrocm-doctor: " : "rocm-doctor: ", why, "");
+    if (atomic_exchange(&json_owed, false))
+        say(STDOUT_FILENO, "{\"schema_version\": 1, \"error\": \"", why, "\"}");
+    void (*clean_up)(void) = atomic_exchange(&cleaner, NULL);
+    /* It may be the temporary folder that hangs. */
+    signal(SIGALRM, SIG_DFL);
+    alarm(1);
+    if (clean_up)
+        clean_up();
+    _exit(2);
+}
+
+void halt_in_json(bool owed)
+{
+    json_owed = owed;
+}
+
+void halt_cleans_with(void (*clean_up)(void))
+{
+    cleaner = clean_up;
+}
+
+void halt_names(const char *activity)
+{
+    doing = activity;
+}
+
+static void *watch(void *unused)
+{
+    char why[256];
+    for (pthread_mutex_lock(&moment_lock); last_moment == 0 || now() < last_moment;
+         pthread_mutex_lock(&moment_lock)) {
+        pthread_mutex_unlock(&moment_lock);
+        poll(NULL, 0, LOOK_MILLISECONDS);
+    }
+    snprintf(why, sizeof why, "the deadline passed while %s. Something hangs, or needs a longer --timeout",
+             doing);
+    halt(why);
+    return unused;
+}
+
+void halt_at(double moment)
+{
+    static bool watching;
+    pthread_mutex_lock(&moment_lock);
+    last_moment = moment;
+    pthread_mutex_unlock(&moment_lock);
+    if (watching || moment == 0)
+        return;
+    sigset_t all;
+    sigset_t before;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WATCH_STACK_BYTES);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    watching = pthread_create(&thread, &attributes, watch, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+}

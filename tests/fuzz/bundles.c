@@ -1,0 +1,19 @@
+/* ELF files, code objects, and plain and compressed bundles. */
+#include "doctor/formats/xla.h"
+#include "doctor/probe/code.h"
+#include "tests/fuzz/fuzz.h"
+
+static void try_input(const struct sample *sample)
+{
+    const struct code_file file = read_code("sample", sample->file);
+    const struct texts targets = units_targets(file.units);
+    size_t lacking = 0;
+    MUST((units_match(file.units, "gfx90a:xnack-", &lacking) == MATCH_RUNS) == (lacking == 0));
+    MUST(!targets.count == !file.units.count || text_is(file.kind, "kpack"));
+    struct elf elf;
+    if (elf_open(sample->file, &elf))
+        return;
+    elf_needs(&elf);
+    xla_accepted_targets(&elf);
+    xla_traits(&elf);
+}

@@ -1,0 +1,73 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# A function for each fuzz target, which writes its first inputs into the current folder.
+
+seed_bundles() {
+    DOCTOR=/dev/null
+    bundle gfx90a:xnack- gfx11-generic >plain
+    for version in 2 3; do
+        COMPRESSED_BUNDLE_FORMAT_VERSION=$version bundle --compress gfx90a gfx1100 >compressed$version
+    done
+    { printf 'CCOB\1\0' && head -c 8 compressed2 | tail -c 2 && tail -c +13 compressed2; } >compressed1
+    shared_object ./library 'int puts(const char *); const char *list[] = {"gfx900", "gfx906", "gfx908"}; int f(void) { return puts(*list); }' \
+        -s -Wl,-rpath,/opt,-z,noseparate-code,-z,norelro
+    add_section library .hip_fatbin <compressed3
+}
+
+seed_kpack() {
+    kpack_reference lib/librocblas.so ../.kpack/blas_@GFXARCH@.kpack >reference
+    kpack_archive gfx1100 'lib/librocblas.so#0' 'lib/librocblas.so#1' >archive
+}
+
+seed_wheels() {
+    HOUSE=$PWD CONTENT=$BATS_TEST_TMPDIR/content
+    mkdir -p "$CONTENT"
+    kpack_archive gfx1100 a >"$CONTENT/a.kpack"
+    wheel jax 0.7.1 'Requires-Python: >=3.11' 'Provides-Extra: rocm' "jaxlib<=0.7.1,>=0.7.1; extra == 'rocm'"
+    printf 'Metadata-Version: 2.1\nName: a\nVersion: 1\nRequires-Dist: b[c]\n (>=1) ; os_name=="posix"\n\nText' >metadata
+    printf jaxlib-0.7.1.dev0+selfbuilt-1a-cp312-cp312.abi3-manylinux_2_27_x86_64.manylinux2014_x86_64.whl >name
+    echo '<base href="/x"><a href="a-1-py3-none-any.whl#sha256=1" data-requires-python="&gt;=3" data-yanked data-core-metadata>a</a>' >html
+    echo '{"files": [{"filename": "a.whl", "url": "a.whl", "requires-python": ">=3", "yanked": "", "core-metadata": true}]}' >json
+}
+
+seed_versions() {
+    local count=0
+    for text in '1!2.0rc1.post2.dev3+a.4' 'jax[rocm,x] (~=0.7.1,!=0.7.*,===1) ; extra == "rocm"' 'a @ file:///a.whl ; os_name in "posix"' \
+        '(python_version >= "3.9" and sys_platform != "win32") or "x" not in platform_machine' 'RX 7900 XTX' rocm-6.2.4 'n[08-11,7]x,a'; do
+        printf %s "$text" >$((count += 1))
+    done
+}
+
+seed_logs() {
+    jq -r '.[].example | tojson' "$ROOT/doctor/data/patterns.json" | split -l 4
+    printf '\033[31mHIP error:&nbsp;invalid device function\r\n' | iconv -t UTF-16 >utf16
+}
+
+seed_reports() {
+    local report='{"schema_version": 1, "host": {"name": "n1", "kernel": "6"}, "verdict": {"status": "broken"}, "rocm": {"version": "7"},
+        "gpus": [{"name": "a", "gfx": "gfx90a", "vram_bytes": 1, "firmware": {"mec": 1, "vbios": "v"}}],
+        "checks": [{"id": "a", "status": "fail", "cause": "b", "waived": false}]}'
+    jq . <<<"$report" >whole
+    jq -c '., (.host.name = "n02" | .checks = [])' whole >lines
+    jq -s . lines >array
+    sed 's/^/0: /;p;s/^0/1/' whole >labelled
+}
+
+seed_messages() {
+    printf '%s\n' '{"event": "begin", "name": "copy"}' '{"event": "step", "name": "hipMalloc"}' $'\fsh: clang++-21: not found\f' \
+        '{"event": "result", "code": 0, "compared": 4, "wrong": 1, "got": 1.5, "gone": false, "code_object": "gfx90a"}' \
+        '{"event": "begin", "name": "a"}' '{"event": "result", "code": 10, "message": "m"}' '{"event": "end"}' >job
+}
+
+# It also makes the recording in $M, whose files the target rewrites in the order of its list.
+seed_topology() {
+    machine rx7900xtx raphael
+    for file in "$NODES/1/io_links/0/properties" "$(card 03)"/{ras/x,hwmon/hwmon0/temp2_crit} proc/self/x etc/modprobe.d/x.conf; do
+        put "$file" 100000
+    done
+    local count=0 variables=('"ROCR_VISIBLE_DEVICES": "1,GPU-1abc", "HIP_VISIBLE_DEVICES": "0,GPU-1abc"' '"HSA_OVERRIDE_GFX_VERSION": "11.0.0", "SUDO_UID": "5"')
+    for rest in "${variables[@]}" '}, "nodes": {"/dev/kfd": {"error": "EACCES", "mode": "0660", "gid": 992}' "}, \"errors\": {\"/$NODES/1/properties\": \"EPERM\""; do
+        printf '%s\f' "{\"format\": 1, \"uid\": 0, \"gids\": [1], \"kfd_version\": \"1.17\", \"variables\": {$rest}}" \
+            "$(cat "$M/$NODES/1/properties")" "$(cat "$M/$NODES/2/properties")" $'heap_type 1\nsize_in_bytes 9' $'type 2\nflags 13' \
+            0x744c DRIVER=amdgpu $'ue: 0\nce: 1' 50000 6.8.0 nomodeset '0 1000 1' render:x:992:a 'blacklist amdgpu' 6.10.5 >$((count += 1))
+    done
+}

@@ -1,0 +1,32 @@
+/* A wheel's archive, name and metadata, and an index's page. */
+#include "doctor/formats/distribution.h"
+#include "doctor/formats/simple.h"
+#include "doctor/probe/code.h"
+#include "doctor/probe/zip.h"
+#include "tests/fuzz/fuzz.h"
+
+static void try_metadata(const char *text)
+{
+    const struct metadata metadata = metadata_parse(text);
+    EACH (line, metadata.requires)
+        requirement_parse(*line, &(struct requirement){0});
+}
+
+static void try_input(const struct sample *sample)
+{
+    static const struct platform platform = {{2, {3, 12}}, {2, {2, 36}}, false, "x86_64"};
+    struct wheel_name name;
+    if (wheel_name_parse(sample->text, &name))
+        wheel_rank(&name, &platform);
+    try_metadata(sample->text);
+    page_parse(sample->text, &(struct page){0});
+
+    struct zip *zip = NULL;
+    if (zip_open(sample->path, &zip))
+        return;
+    for (const char *text = NULL; zip_next(zip);)
+        if (!zip_read(zip, &text))
+            try_metadata(text);
+    zip_close(zip);
+    scan_wheel(sample->path, &(struct code_files){0});
+}
