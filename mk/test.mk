@@ -82,10 +82,15 @@ format: $(LINTERS)/ruff ## rewrite the sources as clang-format and ruff want the
 	$(LINTERS)/ruff format -q $(PYTHON_FILES)
 	clang-format-22 -i $(C_FILES)
 
-bench: ## measure every figure of docs/testing.md beside its peer; the quick level on RECORDING
+bench: ## measure every figure of docs/measurements.md beside its peer; see there for RECORDING and GPU_LAUNCHER
 	@ci/setup.sh build stacks bench
-	@$(AGAIN) -s all
+	@$(AGAIN) -s all $(FAKE)
 	@tests/bench/overhead.sh $(BUILD)
 	@tests/bench/quick.sh $(abspath $(DOCTOR)) $(RECORDING)
+	@tests/bench/smoke.sh $(abspath $(DOCTOR)) $(abspath $(CODE))
+	@tests/bench/side_by_side.sh $(abspath $(DOCTOR) $(FAKE))
+	@tests/bench/explain.sh $(abspath $(DOCTOR))
+	@tests/bench/fleet.sh $(abspath $(DOCTOR)) $(RECORDING)
+	@tests/bench/scale.sh $(abspath $(DOCTOR))
 	@tests/bench/archs.sh $(abspath $(DOCTOR)) "$$(ci/fetch-library.sh experimental librocblas5)"
 	@tests/bench/wheels.sh $(abspath $(DOCTOR)) "$$(ci/fetch-wheels.sh 0.7.1 7)"

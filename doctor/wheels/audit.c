@@ -63,20 +63,20 @@ static void audit_jax(struct audit *audit)
 
 /* A version alone would let pip take another file: a damaged one, or an index's. And an older pip refuses a
  * pre-release, even a pinned one, to a wheel that asks for an extra of it. */
-static const char *wheel_argument(const struct audit *audit, const struct wheel *wheel)
+static const char *wheel_argument(struct audit *audit, const struct wheel *wheel)
 {
     if (!wheel->remote && pep440_is_prerelease(&wheel->name.version))
         return wheel->link.url;
-    EACH (project, audit->house.projects)
-        EACH (other, (*project)->wheels)
-            if (!wheel->remote && text_is((*project)->name, wheel->name.project) && *other != wheel &&
-                ((*other)->damage || ((*other)->remote && (*other)->rank &&
-                                      !pep440_compare(&(*other)->name.version, &wheel->name.version))))
-                return wheel->link.url;
+    const struct wheels others = house_known(&audit->house, wheel->name.project)->wheels;
+    EACH (other, others)
+        if (!wheel->remote && *other != wheel &&
+            ((*other)->damage || ((*other)->remote && (*other)->rank &&
+                                  !pep440_compare(&(*other)->name.version, &wheel->name.version))))
+            return wheel->link.url;
     return wheel_pin(wheel);
 }
 
-static const char *install_command(const struct audit *audit)
+static const char *install_command(struct audit *audit)
 {
     struct texts words = text_words(audit->house.indexes.count ? "pip install" : "pip install --no-index");
     EACH (index, audit->house.indexes) {

@@ -1,25 +1,34 @@
 #include "doctor/wheels/house.h"
 
+#include "doctor/base/halt.h"
 #include "doctor/probe/http.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PAGE_TYPES \
     "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html; q=0.1, text/html; q=0.01"
 
-static struct project *find_project(struct house *house, const char *name)
+static int by_name(const void *a, const void *b)
 {
-    EACH (project, house->projects)
-        if (text_is((*project)->name, name))
-            return *project;
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+struct project *house_known(struct house *house, const char *name)
+{
+    struct project *const *found =
+        (struct project *const *)tfind((const void *)&name, &house->by_name, by_name);
+    if (found)
+        return *found;
     struct project *project = NEW(struct project);
     project->name = name;
-    *APPEND(house->projects) = project;
-    return project;
+    if (!tsearch(project, &house->by_name, by_name))
+        halt(OUT_OF_MEMORY);
+    return *APPEND(house->projects) = project;
 }
 
 static struct wheel *offer(struct house *house, struct link link, bool remote)
@@ -28,13 +37,13 @@ static struct wheel *offer(struct house *house, struct link link, bool remote)
     if (!wheel_name_parse(link.file, &name)) {
         const char *dash = strrchr(link.file, '-');
         if (dash && fnmatch("*.tar.gz", link.file, 0) == 0)
-            find_project(house, project_name(text_copy(link.file, (size_t)(dash - link.file))))->has_source =
+            house_known(house, project_name(text_copy(link.file, (size_t)(dash - link.file))))->has_source =
                 true;
         return NULL;
     }
     struct wheel *wheel = NEW(struct wheel);
     *wheel = (struct wheel){link, remote, name, wheel_rank(&name, &house->platform)};
-    struct project *project = find_project(house, name.project);
+    struct project *project = house_known(house, name.project);
     *APPEND(project->wheels) = wheel;
     return wheel;
 }
@@ -100,7 +109,7 @@ static int by_preference(const void *first, const void *second)
 
 struct project *house_project(struct house *house, const char *name)
 {
-    struct project *project = find_project(house, name);
+    struct project *project = house_known(house, name);
     if (project->asked)
         return project;
     project->asked = true;

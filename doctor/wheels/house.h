@@ -22,10 +22,14 @@ struct wheel {
 struct wheels LIST(struct wheel *);
 
 struct project {
-    const char *name;
+    const char *name;     /* first, to be found by */
     struct wheels wheels; /* pip's first choice first */
     bool asked;           /* of the indexes */
     bool has_source;      /* a source archive, which is not audited */
+
+    /* The resolver's index, in which what it has gone back on is stale. */
+    size_t choice;
+    struct demands LIST(const struct demand *) wanted_by, wants;
 };
 
 struct house {
@@ -34,6 +38,7 @@ struct house {
     struct platform platform;
 
     struct projects LIST(struct project *) projects;
+    void *by_name;
     struct wheels local;
     struct texts misnamed;    /* files in the folder that end in .whl, and that pip passes over */
     struct texts unreachable; /* what could not be fetched, and why */
@@ -41,6 +46,8 @@ struct house {
 
 /* Reads the folder and each wheel in it. Gives NULL, or why the folder cannot be read. */
 const char *house_open(struct house *house);
+/* As far as it is known; and once the indexes have been asked. */
+struct project *house_known(struct house *house, const char *name);
 struct project *house_project(struct house *house, const char *name);
 
 /* Reads its metadata, once. Gives whether it is sound. */

@@ -178,7 +178,9 @@ static void mend_extra(struct audit *audit, size_t position)
 /* pip goes on after these. */
 static void note_what_is_left_out(struct audit *audit, const struct demand *demand)
 {
-    const struct wheel *wheel = solution_wheel(&audit->solution, demand->requirement->name);
+    const struct wheel *wheel = demand->requirement->extras.count
+                                    ? solution_wheel(&audit->solution, demand->requirement->name)
+                                    : NULL;
     if (demand->requirement->url)
         warn(audit_result(audit, ID), "wheel-left-out/url", "%s, which is not audited", demand_text(demand));
     for (size_t i = 0; wheel && i < demand->requirement->extras.count; i++) {
@@ -200,14 +202,14 @@ static void note_what_is_left_out(struct audit *audit, const struct demand *dema
 static void note_if_unused(struct audit *audit, const struct wheel *wheel, struct texts *noted)
 {
     const char *name = wheel->name.project;
-    const struct wheel *chosen = solution_wheel(&audit->solution, name);
-    bool has_plugin = false;
-    EACH (other, audit->solution.chosen)
-        has_plugin |= plugin_flavour((*other)->name.project) != NULL;
     if (!(text_is(name, "jaxlib") || plugin_flavour(name)) || !wheel->rank || wheel->damage ||
         texts_have(audit->solution.faulty, name) || texts_have(*noted, name))
         return;
     texts_add(noted, name);
+    const struct wheel *chosen = solution_wheel(&audit->solution, name);
+    bool has_plugin = false;
+    EACH (other, audit->solution.chosen)
+        has_plugin |= plugin_flavour((*other)->name.project) != NULL;
     const struct demands demands = solution_demands(&audit->solution, name);
     if (chosen && chosen->remote)
         warn(audit_result(audit, ID),

@@ -29,19 +29,45 @@ struct search {
     size_t tries;
 };
 
-static struct choice *choice_of(const struct search *search, const char *project)
+static struct choice *choice_of(const struct search *search, const char *name)
 {
-    EACH (choice, search->choices)
-        if (text_is(choice->project->name, project))
-            return choice;
-    return NULL;
+    const struct project *project = house_known(search->house, name);
+    const bool made =
+        project->choice < search->choices.count && search->choices.items[project->choice].project == project;
+    return made ? &search->choices.items[project->choice] : NULL;
+}
+
+/* Drops from one of a project's lists those that the search has gone back on, which are its last. */
+static struct demands *standing(const struct search *search, struct demands *list)
+{
+    for (; list->count; list->count--) {
+        const struct demand *last = list->items[list->count - 1];
+        if (last->index < search->demands.count && search->demands.items[last->index] == last)
+            break;
+    }
+    return list;
+}
+
+static struct demands *demands_on(const struct search *search, const char *name)
+{
+    return standing(search, &house_known(search->house, name)->wanted_by);
+}
+
+static struct demands *demands_of(const struct search *search, const struct wheel *wheel)
+{
+    return standing(search, &house_known(search->house, wheel->name.project)->wants);
 }
 
 static void add_demand(struct search *search, struct demand demand)
 {
     struct demand *kept = NEW(struct demand);
     *kept = demand;
-    *APPEND(search->demands) = kept;
+    kept->index = search->demands.count;
+    struct demands *lists[] = {demands_on(search, demand.requirement->name),
+                               demand.from ? demands_of(search, demand.from) : NULL, &search->demands};
+    for (size_t i = 0; i < LENGTH(lists); i++)
+        if (lists[i])
+            *APPEND(*lists[i]) = kept;
     if (specifier_invites_prereleases(demand.requirement->specifier))
         texts_add_once(&search->invited, demand.requirement->name);
 }
@@ -58,7 +84,8 @@ static bool applies(const struct search *search, const struct requirement *requi
 static void add_needs(struct search *search, const struct wheel *wheel, const char *extra,
                       const struct demand *parent)
 {
-    EACH (known, search->demands)
+    const struct demands made = *demands_of(search, wheel);
+    EACH (known, made)
         if ((*known)->from == wheel && text_is((*known)->extra, extra))
             return;
     if (*extra && !texts_have(wheel->metadata.extras, extra))
@@ -78,10 +105,10 @@ static void blame_origins(const struct demand *demand, struct texts *blame)
 static struct specifier all_clauses(const struct search *search, const char *project)
 {
     struct specifier all = {0};
-    EACH (demand, search->demands)
-        if (text_is((*demand)->requirement->name, project))
-            EACH (clause, (*demand)->requirement->specifier)
-                *APPEND(all) = *clause;
+    const struct demands demands = *demands_on(search, project);
+    EACH (demand, demands)
+        EACH (clause, (*demand)->requirement->specifier)
+            *APPEND(all) = *clause;
     return all;
 }
 
@@ -156,9 +183,9 @@ static const struct choice *jump_back(struct search *search, struct texts blame)
         if (advance(search, choice))
             return choice;
         blame = choice->blame;
-        EACH (demand, search->demands)
-            if (text_is((*demand)->requirement->name, name))
-                blame_origins(*demand, &blame);
+        const struct demands demands = *demands_on(search, name);
+        EACH (demand, demands)
+            blame_origins(*demand, &blame);
         if (!search->stumble && !texts_have(search->waived, name))
             search->stumble = name;
     }
@@ -177,6 +204,7 @@ static size_t step(struct search *search, size_t at)
         return at + 1;
     if (!choice) {
         struct project *project = house_project(search->house, requirement->name);
+        project->choice = search->choices.count;
         *APPEND(search->choices) = (struct choice){project, at, search->demands.count};
     } else if (texts_have(search->waived, requirement->name) ||
                specifier_allows(requirement->specifier, &choice->wheel->name.version)) {

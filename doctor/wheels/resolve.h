@@ -9,8 +9,8 @@ struct demand {
     const struct wheel *from;    /* NULL for the user's own */
     const char *extra;           /* of `from`, that brings it; "" for none */
     const struct demand *parent; /* the one that brought `from` in, or asked for that extra */
+    size_t index;                /* among all */
 };
-struct demands LIST(const struct demand *);
 
 struct solution {
     struct wheels chosen;

@@ -88,27 +88,43 @@ static xlr_error *lower(const xlr_device *device, const xlr_arg *arg, size_t ind
     return NULL;
 }
 
+/* The caller has only just written the struct, field by field, and copying it whole would stall the
+ * processor. */
+static xlr_error *launch_checked(xlr_module *module, const xlr_launch *launch)
+{
+    if (launch->arg_count > XLR_MOST_ARGS || launch->shared_bytes > INT32_MAX)
+        return xlri_fail(XLR_INVALID_ARGUMENT, 0,
+                         "a kernel has at most %d arguments, and under 2 GiB to share", XLR_MOST_ARGS);
+    xlr_arg values[XLR_MOST_ARGS];
+    void *queue = NULL;
+    for (size_t i = 0; i < launch->arg_count; i++)
+        XLR_TRY(lower(module->device, &launch->args[i], i, &values[i]));
+    if (launch->stream)
+        XLR_TRY(xlri_stream_lower(launch->stream, module->device, &queue));
+    xlr_launch ours = {sizeof ours,
+                       launch->kernel,
+                       .args = values,
+                       .arg_count = launch->arg_count,
+                       .shared_bytes = launch->shared_bytes,
+                       .stream = queue};
+    for (int axis = 0; axis < 3; axis++) {
+        ours.groups[axis] = launch->groups[axis] ? launch->groups[axis] : 1;
+        ours.group_size[axis] = launch->group_size[axis] ? launch->group_size[axis] : 1;
+    }
+    return XLR_ON(module->device, launch, module->handle, &ours);
+}
+
 xlr_error *xlr_module_launch(xlr_module *module, const xlr_launch *launch)
 {
     XLR_REQUIRE_HANDLE(module, XLRI_MODULE);
-    xlr_launch ours;
-    XLR_TRY(xlri_import(&ours, sizeof ours, launch, XLR_SIZE_THROUGH(xlr_launch, arg_count), "xlr_launch"));
-    XLR_REQUIRE(launch->kernel);
-    if (ours.arg_count)
-        XLR_REQUIRE(launch->args);
-    if (ours.arg_count > XLR_MOST_ARGS || ours.shared_bytes > INT32_MAX)
-        return xlri_fail(XLR_INVALID_ARGUMENT, 0,
-                         "a kernel has at most %d arguments, and under 2 GiB to share", XLR_MOST_ARGS);
-    for (int axis = 0; axis < 3; axis++) {
-        ours.groups[axis] += ours.groups[axis] == 0;
-        ours.group_size[axis] += ours.group_size[axis] == 0;
+    xlr_launch resized;
+    if (!launch || launch->size != sizeof resized) {
+        XLR_TRY(xlri_import(&resized, sizeof resized, launch, XLR_SIZE_THROUGH(xlr_launch, arg_count),
+                            "xlr_launch"));
+        launch = &resized;
     }
-    xlr_arg values[XLR_MOST_ARGS];
-    void *queue = NULL;
-    for (size_t i = 0; i < ours.arg_count; i++)
-        XLR_TRY(lower(module->device, &ours.args[i], i, &values[i]));
-    XLR_TRY(xlri_stream_lower(ours.stream, module->device, &queue));
-    ours.args = values;
-    ours.stream = queue;
-    return XLR_ON(module->device, launch, module->handle, &ours);
+    XLR_REQUIRE(launch->kernel);
+    if (launch->arg_count)
+        XLR_REQUIRE(launch->args);
+    return launch_checked(module, launch);
 }

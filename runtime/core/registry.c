@@ -25,7 +25,9 @@ void xlri_registry_trace(const xlr_registry *registry, const char *call)
 
 static void host_trace(const xlr_host *host, const char *call)
 {
-    xlri_registry_trace(plugin_of(host)->registry, call);
+    const xlr_options *options = &plugin_of(host)->registry->options;
+    if (options->trace)
+        options->trace(options->trace_user, call);
 }
 
 static void replace(char **field, const char *text)

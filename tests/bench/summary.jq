@@ -1,7 +1,7 @@
 # Two results of hyperfine, ours first, and our peak memory in KiB, against their targets.
-def tenths: . * 10 | round / 10;
+def rounded(parts): . * parts | round / parts;
 def judged(met): if met then "met" else "MISSED" end;
 (.results[1].median / .results[0].median) as $ratio |
-(.results[] | "\(.command): \(.median * 1000 | tenths) ms, the median of \(.times | length)"),
-"  ratio \($ratio | tenths); target at least 25: \(judged($ratio >= 25))",
-"  peak memory \($peak / 1024 | tenths) MiB; target under \($limit): \(judged($peak < $limit * 1024))"
+(.results[] | "\(.command): \(.median * 1000 | rounded(10)) ms, the median of \(.times | length)"),
+"  \($ratio | rounded(100)) times as fast; target at least \($least): \(judged($ratio >= $least))",
+if $limit then "  peak memory \($peak / 1024 | rounded(10)) MiB; target under \($limit): \(judged($peak < $limit * 1024))" else empty end

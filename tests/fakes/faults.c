@@ -115,6 +115,8 @@ int fake_enter(const char *point)
     leave_traces(point);
     if (wanted("flood", point) || wanted("gush", point))
         flood(wanted("gush", point));
+    if (wanted("wait", point))
+        usleep((useconds_t)wanted("wait", point) * 1000);
     if (wanted("hang", point))
         for (;;)
             pause();

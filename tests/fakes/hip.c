@@ -10,9 +10,13 @@ enum {
     IPC_BYTES = 1 << 20
 };
 
+/* As with the real one, only the first call does anything. */
 int hipInit(unsigned flags)
 {
-    return fake_enter(__func__);
+    static _Atomic bool started;
+    const int status = started ? 0 : fake_enter(__func__);
+    started = status == 0;
+    return status;
 }
 
 int hipRuntimeGetVersion(int *version)

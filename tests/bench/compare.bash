@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# What the benchmarks share: a scratch folder to work in, and timing ours beside a peer in one run.
+set -euo pipefail
+
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# compare RUNS RATIO MIB NAME COMMAND PEER_NAME PEER_COMMAND
+# The peer's time must be at least RATIO times ours, and our peak memory under MIB, unless that is null.
+compare() {
+    # Through a pipe, since grep stops early when it writes to /dev/null.
+    hyperfine --shell=none --ignore-failure --output=pipe --warmup $(($1 / 10 + 1)) --runs "$1" --style none \
+        --export-json "$scratch/times.json" -n "$4" "$5" -n "$6" "$7" 2>/dev/null
+    eval "/usr/bin/time -f %M -o '$scratch/peak' $5" >/dev/null 2>&1 || true
+    jq -r --argjson peak "$(tail -1 "$scratch/peak")" --argjson least "$2" --argjson limit "$3" \
+        -f "$ROOT/tests/bench/summary.jq" "$scratch/times.json"
+}
+
+# unpacked RECORDING: a folder, or a .tar.gz that holds one.
+unpacked() {
+    if [ ! -e "$1" ]; then
+        echo "There is no $1. Name a recording: make bench RECORDING=DIR" >&2
+        return 2
+    fi
+    [ -f "$1" ] || { realpath "$1" && return; }
+    mkdir "$scratch/recording"
+    tar -xzf "$1" -C "$scratch/recording" --strip-components=1
+    echo "$scratch/recording"
+}

@@ -1,0 +1,32 @@
+#!/bin/bash
+# Each parser's time and peak memory on a large real input's size, and on ten times that. Usage: scale.sh DOCTOR
+# shellcheck source=tests/bench/compare.bash
+source "$(dirname "$0")/compare.bash"
+
+doctor=$1
+cd "$scratch"
+
+# grows KIND SIZE UNIT ARGUMENTS, with @ for the input.
+grows() {
+    local commands=() peaks=()
+    for size in "$2" $(($2 * 10)); do
+        /usr/bin/python3 "$ROOT/tests/bench/inputs.py" "$1" "$size" "$1$size"
+        commands+=("'$doctor' ${4/@/$1$size} --json")
+        eval "/usr/bin/time -f %M -o peak ${commands[-1]}" >output || true
+        jq -e 'has("error") or .files[0].error | not' output >/dev/null
+        peaks+=("$(tail -1 peak)")
+    done
+    hyperfine --shell=none --ignore-failure --warmup 1 --runs 5 --style none --export-json times.json "${commands[@]}" 2>/dev/null
+    jq -r --arg name "$1, $2 $3" --argjson peaks "[${peaks[0]}, ${peaks[1]}]" 'def tenths: . * 10 | round / 10;
+        [.results[].median * 1000] as $times | [$times, $peaks | .[1] / .[0]] as $growth |
+        "\($name): \($times[0] | tenths) ms, \($peaks[0] / 1024 | tenths) MiB; ten times that takes \($growth[0] | tenths) times the time " +
+        "and \($growth[1] | tenths) times the memory: \(if ($growth | max) < 15 then "linear" else "MISSED" end)"' times.json
+}
+
+grows topology 64 GPUs '--sysroot @'
+grows bundles 2000 bundles 'archs @'
+grows kpack 5000 units 'archs @'
+grows wheels 300 wheels 'wheels @ p0 --python-version 3.12'
+grows markers 1000 requirements 'wheels @ p0 --python-version 3.12'
+grows log 10 MB 'explain @'
+grows reports 5000 nodes 'fleet @'
