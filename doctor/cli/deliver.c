@@ -120,7 +120,7 @@ static void prepare_to_write(void)
     signal(SIGPIPE, pass_over);
     signal(SIGXFSZ, pass_over);
     halt_names("writing the report");
-    if (isatty(STDERR_FILENO))
+    if (isatty(STDIN_FILENO) || isatty(STDERR_FILENO))
         halt_at(0);
     halt_in_json(false);
 }

@@ -56,10 +56,11 @@ static const char *walk(const char *text, skim_visitor *visit, void *context, in
         struct span key = {text, text};
         text = skip_space(text + 1);
         if (close == '}') {
-            key = (struct span){text + 1, *text == '"' ? skip_string(text) : NULL};
-            if (!key.end || *(text = skip_space(key.end--)) != ':')
+            const char *after = *text == '"' ? skip_string(text) : NULL;
+            if (!after || *skip_space(after) != ':')
                 return NULL;
-            text = skip_space(text + 1);
+            key = (struct span){text + 1, after - 1};
+            text = skip_space(skip_space(after) + 1);
         }
         if (depth == DEEPEST)
             return NULL;

@@ -177,9 +177,8 @@ struct log_reader *log_reader_new(void)
     reader->rows = pool_alloc(reader->patterns.count * sizeof *reader->rows);
     EACH (pattern, reader->patterns)
         texts_add(&phrases, pattern->phrase);
-    for (size_t i = 0; i < reader->patterns.count; i++) {
-        const struct pattern *pattern = &reader->patterns.items[i];
-        reader->rows[i] = (struct row){{pattern}, phrases.count};
+    EACH (pattern, reader->patterns) {
+        reader->rows[pattern - reader->patterns.items] = (struct row){{pattern}, phrases.count};
         EACH (phrase, pattern->with)
             texts_add(&phrases, *phrase);
         EACH (phrase, pattern->without)

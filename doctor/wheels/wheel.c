@@ -56,7 +56,7 @@ static const char *read_member(struct zip *zip, const char *name, struct wheel *
     if (inside)
         texts_add_once(&info->folders, text_copy(name, (size_t)(inside - name)));
     if (text_is(inside, "/METADATA") || text_is(inside, "/WHEEL"))
-        return zip_read(zip, inside[1] == 'M' ? &info->metadata : &info->description);
+        return zip_read(zip, text_is(inside, "/METADATA") ? &info->metadata : &info->description);
     const char *problem = is_plugin_finder(name) ? zip_read(zip, &finder) : NULL;
     if (finder)
         wheel->plugin_finder = format("%s%s", text_or(wheel->plugin_finder, ""), finder);

@@ -22,7 +22,7 @@ static xlr_error *add_offer(xlr_registry *registry, const char *path)
     void *library = dlopen(strchr(path, '/') ? path : here, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return xlri_fail(XLR_LOAD_FAILED, 0, "%s", dlerror());
-    __typeof__(xlr_plugin_entry) *entry = NULL;
+    const xlr_plugin_desc *const *(*entry)(uint32_t abi) = NULL;
     *(void **)&entry = dlsym(library, ENTRY);
     if (!entry)
         return xlri_fail(XLR_MISSING_SYMBOL, 0, "%s lacks " ENTRY, path);

@@ -42,7 +42,8 @@ static xlr_error *import_buffers(const struct xlri_context *context, const xlr_r
 {
     static const char *const names[] = {"x", "w", "h0", "c0", "y", "hn", "cn"};
     xlr_rnn_buffers ours;
-    XLR_TRY(xlri_import(&ours, sizeof ours, given, XLR_SIZE_THROUGH(xlr_rnn_buffers, cn), "xlr_rnn_buffers"));
+    const size_t least = offsetof(xlr_rnn_buffers, cn) + sizeof(void *);
+    XLR_TRY(xlri_import(&ours, sizeof ours, given, least, "xlr_rnn_buffers"));
     const xlr_buffer *all[] = {ours.x, ours.w, ours.h0, ours.c0, ours.y, ours.hn, ours.cn};
     for (int i = 0; i < count; i++) {
         if (!all[i] && i != XLR_RNN_X && i != XLR_RNN_W && i != XLR_RNN_Y)
@@ -54,7 +55,7 @@ static xlr_error *import_buffers(const struct xlri_context *context, const xlr_r
                                   (uint32_t[]){1, 1, 1, values > INT32_MAX ? 0 : (uint32_t)values},
                                   names[i]));
         buffers[i] = all[i];
-        memory[i] = all[i]->memory;
+        memory[i] = all[i] ? all[i]->memory : NULL;
     }
     return NULL;
 }

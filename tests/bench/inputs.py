@@ -9,7 +9,7 @@ import zipfile
 
 ROOT = pathlib.Path(__file__).parents[2]
 CHATTER = [
-    "2026-01-02 03:04:{a:02} [rank{b}] INFO train.py:211] step {n} loss={x:.5f} lr={y:.2e} grad_norm={y:.3f} tokens/s={n}",
+    "2026-01-02 03:04:{a:02} [rank{b}] INFO train.py:211] step {n} loss={x:.5f} lr={y:.2e} tokens/s={n}",
     "[{n}.{a:06}] systemd[1]: Started session-{a}.scope - Session {a} of User build.",
     '  File "/opt/venv/lib/python3.12/site-packages/flax/linen/module.py", line {n}, in wrapped_module_method',
     "n{a:03}:{n}:{n} [{b}] NCCL INFO Channel {a:02}/0 : {b}[{b}] -> {a}[{a}] via P2P/IPC comm 0x{n:x} nRanks 64",

@@ -57,7 +57,7 @@ without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "the sanitizers need wha
     mkfifo "$BATS_TEST_TMPDIR/pipe"
     exec 9<>"$BATS_TEST_TMPDIR/pipe"
     dd if=/dev/zero of="$BATS_TEST_TMPDIR/pipe" oflag=nonblock 2>/dev/null || true
-    run -2 timeout -s KILL 50 bash -c 'exec "$@" >&9' - "$DOCTOR" --sysroot "$M" --timeout 1 --json
+    run -2 timeout -s KILL 50 bash -c 'exec "$@" >&9 </dev/null' - "$DOCTOR" --sysroot "$M" --timeout 1 --json
     [[ $output == *'the deadline passed while writing the report'* ]]
 }
 
@@ -165,7 +165,7 @@ without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "the sanitizers need wha
     manifest .
     mkdir -p "$(dirname "$ROCM_DOCTOR_TABLES")"
     cp "$ROOT/doctor/data/support.json" "$ROCM_DOCTOR_TABLES"
-    run -0 $PYTHON "$ROOT/tests/oracles/with_damage.py" "$M" "$ROCM" "$ENV" "$(dirname "$ROCM_DOCTOR_TABLES")" -- \
+    run -0 "$PYTHON" "$ROOT/tests/oracles/with_damage.py" "$M" "$ROCM" "$ENV" "$(dirname "$ROCM_DOCTOR_TABLES")" -- \
         "$DOCTOR" --sysroot "$M" --rocm "$ROCM" --python "$ENV" --json
     left_nothing
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # --output, each format read back by a real parser; and the GitHub action and the GitLab template.
+# shellcheck disable=SC2089,SC2090
 
 load ../lib/common
 

@@ -90,8 +90,9 @@ static void leave_traces(const char *point)
     if (wanted("orphan", point) && fork() == 0)
         for (;;)
             pause();
-    if (wanted("vanish", point))
-        close(creat(getenv("FAKE_GONE"), 0600));
+    const char *gone = getenv("FAKE_GONE");
+    if (gone && wanted("vanish", point))
+        close(creat(gone, 0600));
     if (wanted("stick", point))
         become_unreapable();
     const char *folders[] = {getenv("TMPDIR"), getenv("MIOPEN_USER_DB_PATH"),

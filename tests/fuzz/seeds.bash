@@ -33,7 +33,8 @@ seed_versions() {
     local count=0
     for text in '1!2.0rc1.post2.dev3+a.4' 'jax[rocm,x] (~=0.7.1,!=0.7.*,===1) ; extra == "rocm"' 'a @ file:///a.whl ; os_name in "posix"' \
         '(python_version >= "3.9" and sys_platform != "win32") or "x" not in platform_machine' 'RX 7900 XTX' rocm-6.2.4 'n[08-11,7]x,a'; do
-        printf %s "$text" >$((count += 1))
+        count=$((count + 1))
+        printf %s "$text" >$count
     done
 }
 
@@ -68,6 +69,7 @@ seed_topology() {
     for rest in "${variables[@]}" '}, "nodes": {"/dev/kfd": {"error": "EACCES", "mode": "0660", "gid": 992}' "}, \"errors\": {\"/$NODES/1/properties\": \"EPERM\""; do
         printf '%s\f' "{\"format\": 1, \"uid\": 0, \"gids\": [1], \"kfd_version\": \"1.17\", \"variables\": {$rest}}" \
             "$(cat "$M/$NODES/1/properties")" "$(cat "$M/$NODES/2/properties")" $'heap_type 1\nsize_in_bytes 9' $'type 2\nflags 13' \
-            0x744c DRIVER=amdgpu $'ue: 0\nce: 1' 50000 6.8.0 nomodeset '0 1000 1' render:x:992:a 'blacklist amdgpu' 6.10.5 >$((count += 1))
+            0x744c DRIVER=amdgpu $'ue: 0\nce: 1' 50000 6.8.0 nomodeset '0 1000 1' render:x:992:a 'blacklist amdgpu' 6.10.5 >$count
+        count=$((count + 1))
     done
 }

@@ -22,7 +22,7 @@ setup() {
 @test "without arguments it diagnoses, and with a program's name it runs that" {
     run -1 restricted "$IMAGE"
     [[ $output == rocm-doctor*', in '* ]]
-    [ "$(echo 'echo $((6 * 7))' | restricted -i "$IMAGE" bash)" = 42 ]
+    [ "$(echo "expr 6 '*' 7" | restricted -i "$IMAGE" bash)" = 42 ]
     image_json support --gpu 7900xtx --rocm 6.4
     expect '.rocm.status == "supported"'
 }

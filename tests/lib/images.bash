@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034,SC2154
 # Builds and runs the images.
 
 engine() { "$ROOT/docker/engine.sh" "$@"; }

@@ -34,7 +34,7 @@ void xlri_opencl_destroy_stream(void *device, void *stream)
     struct opencl_stream **link = &own->streams;
     while (*link != stream)
         link = &(*link)->next;
-    *link = (*link)->next;
+    *link = ((struct opencl_stream *)stream)->next;
     pthread_mutex_unlock(&own->lock);
     XLR_CALL(own->api, clReleaseCommandQueue, queue_of(device, stream));
     free(stream);
