@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define EACH_COMMAND(command) for (const struct command *const *command = COMMANDS; *(command); (command)++)
+#define EACH_COMMAND(each) for (const struct command *const *(each) = COMMANDS; *(each); (each)++)
 
 /* With `escape` before each of the characters in `special`. */
 static const char *escaped(const char *text, const char *special, const char *escape)
