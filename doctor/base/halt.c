@@ -16,6 +16,7 @@ enum {
 };
 
 static atomic_bool json_owed;
+static atomic_int ending_signal;
 static void (*_Atomic cleaner)(void);
 static const char *_Atomic doing = "starting";
 static pthread_mutex_t moment_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -30,17 +31,31 @@ static void say(int fd, const char *before, const char *why, const char *after)
         (void)!write(fd, line, strlen(line));
 }
 
+static void leave(int number)
+{
+    (void)number;
+    _exit(2);
+}
+
+/* For a second at most, since it may be the temporary folder that hangs. */
+static void clean_up_in_haste(void)
+{
+    void (*clean_up)(void) = atomic_exchange(&cleaner, NULL);
+    sigset_t none;
+    sigemptyset(&none);
+    pthread_sigmask(SIG_SETMASK, &none, NULL);
+    signal(SIGALRM, leave);
+    alarm(1);
+    if (clean_up)
+        clean_up();
+}
+
 void halt(const char *why)
 {
     say(STDERR_FILENO, isatty(STDERR_FILENO) ? "\nrocm-doctor: " : "rocm-doctor: ", why, "");
     if (atomic_exchange(&json_owed, false))
         say(STDOUT_FILENO, "{\"schema_version\": 1, \"error\": \"", why, "\"}");
-    void (*clean_up)(void) = atomic_exchange(&cleaner, NULL);
-    /* It may be the temporary folder that hangs. */
-    signal(SIGALRM, SIG_DFL);
-    alarm(1);
-    if (clean_up)
-        clean_up();
+    clean_up_in_haste();
     _exit(2);
 }
 
@@ -59,6 +74,21 @@ void halt_names(const char *activity)
     doing = activity;
 }
 
+void halt_soon_by(int number)
+{
+    ending_signal = number;
+}
+
+static void follow_signal(void)
+{
+    if (!ending_signal)
+        return;
+    sleep(1);
+    clean_up_in_haste();
+    signal(ending_signal, SIG_DFL);
+    raise(ending_signal);
+}
+
 static void *watch(void *unused)
 {
     char why[256];
@@ -66,6 +96,7 @@ static void *watch(void *unused)
          pthread_mutex_lock(&moment_lock)) {
         pthread_mutex_unlock(&moment_lock);
         poll(NULL, 0, LOOK_MILLISECONDS);
+        follow_signal();
     }
     snprintf(why, sizeof why, "the deadline passed while %s. Something hangs, or needs a longer --timeout",
              doing);

@@ -17,6 +17,9 @@ void halt_cleans_with(void (*clean_up)(void));
 /* Halts at that moment, whatever the main thread waits for: a file system that hangs blocks beyond the reach
  * of signals. It replaces an earlier moment; 0 is never. */
 void halt_at(double moment);
+/* For a signal's handler: if the program is still there in a second, it is cleaned up and ended by that
+ * signal. */
+void halt_soon_by(int number);
 /* What the doctor is doing, for that error. */
 void halt_names(const char *activity);
 

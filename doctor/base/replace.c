@@ -1,5 +1,7 @@
 #include "doctor/base/replace.h"
 
+#include "doctor/base/glob.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -39,6 +41,7 @@ const char *file_replace(const char *path, const char *text)
     if ((exists && !S_ISREG(status.st_mode)) || text_starts(path, "/dev/std") ||
         text_starts(path, "/dev/fd/"))
         return file_append(path, text);
+    path = exists ? path_real(path) : path; /* a link stays one */
     char *draft = format("%s.XXXXXX", path);
     const int fd = mkostemp(draft, O_CLOEXEC);
     if (fd < 0)

@@ -68,6 +68,7 @@ static void node_failed(const struct node *node, const struct facts *facts, stru
     case ENOENT:
         fail(result, "device-not-passed", "%s does not exist here, although the driver has the GPU",
              node->path);
+        result->whose = facts_root_on_host(facts) ? THE_NODES : AS_ITS_CAUSE;
         break;
     case EACCES:
         permission_denied(node, &facts->process, result);

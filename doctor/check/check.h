@@ -26,6 +26,11 @@ struct result {
     const char *variant;
     struct bindings bindings;
     struct fix fix;
+    enum {
+        AS_ITS_CAUSE,
+        THE_NODES,
+        NOT_THE_NODES
+    } whose; /* where more is known than the cause says, since a node is drained for its own faults alone */
 
     const char *blocked_by; /* a skip: the check that kept this one from running */
     bool not_asked;         /* a skip that the options asked for */

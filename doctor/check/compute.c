@@ -18,14 +18,28 @@ bool judge_proof(const struct task *task, const char *what, struct result *resul
     return true;
 }
 
+static bool works_on_a_twin(const struct facts *facts, const struct gpu *gpu, const char *name)
+{
+    EACH (other, facts->gpus)
+        if (other != gpu && other->kernels && text_is(other->gfx, gpu->gfx) &&
+            task_succeeded(job_task(other->kernels, name)))
+            return true;
+    return false;
+}
+
 void judge_kernel(const struct facts *facts, struct result *result)
 {
-    (void)facts;
     const struct gpu *gpu = result->gpu;
     const char *name = result->check->id + strlen("kernel.");
     bool copy = text_is(name, "copy");
     judge_proof(job_task(gpu->kernels, name), copy ? "copying memory" : format("the %s kernel", name),
                 result);
+    const bool vague =
+        result->cause == cause_find("vendor-call-failed") || result->cause == cause_find("probe-crashed");
+    if (vague && works_on_a_twin(facts, gpu, name)) {
+        evidence(result, "the same software works on a GPU of the same kind");
+        result->whose = THE_NODES;
+    }
     if (copy && gpu->without_sdma && task_succeeded(job_task(gpu->without_sdma, name)))
         fail(result, "sdma-hang", "%s; it works with HSA_ENABLE_SDMA=0", result->summary);
 }

@@ -132,3 +132,12 @@ struct explanations explain_log(struct log log)
         qsort(all.items, all.count, sizeof *all.items, by_likelihood);
     return all;
 }
+
+const struct sighting_in_log *unexplained_crash(struct log log, struct explanations findings)
+{
+    const struct sighting_in_log *first = NULL;
+    EACH (sighting, log)
+        if (texts_have(sighting->pattern->names, "crash") && (!first || sighting->offset < first->offset))
+            first = sighting;
+    return findings.count && findings.items[0].harmless ? first : NULL;
+}

@@ -18,4 +18,7 @@ struct explanations LIST(struct explanation);
 /* The likeliest cause first, and harmless lines last. */
 struct explanations explain_log(struct log log);
 
+/* The first sign of a crash in a log whose findings are all harmless; else NULL. */
+const struct sighting_in_log *unexplained_crash(struct log log, struct explanations findings);
+
 #endif

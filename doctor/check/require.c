@@ -2,6 +2,7 @@
 
 #include "doctor/data/names.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,8 +70,10 @@ const char *read_need(const char *text, bool no_gpu, struct need *need)
     if (!text_is(need->key, "gfx"))
         return need->value ? format("--require %s takes no value", need->key) : NULL;
     const char *typed = text_or(need->value, "");
-    need->value = subject_from_text(typed).gfx;
-    return need->value ? NULL : format("--require gfx takes a target such as gfx90a, not '%s'", typed);
+    need->value = text_has(typed, ":") ? NULL : subject_from_text(typed).gfx;
+    return need->value
+               ? NULL
+               : format("--require gfx takes a target such as gfx90a, without features, not '%s'", typed);
 }
 
 bool check_is_required(const struct check *check, const struct settings *settings)
@@ -87,12 +90,18 @@ static void judge_count(const struct facts *facts, const struct need *need, stru
 {
     const size_t wanted = (size_t)need->amount;
     size_t usable = 0;
-    EACH (gpu, facts->gpus)
+    size_t with_nodes = 0;
+    EACH (gpu, facts->gpus) {
         usable += gpu->usable;
+        with_nodes += gpu->render.error != ENOENT;
+    }
     if (facts_visible(facts) >= wanted) {
         pass(result, "%s visible", text_count(facts_visible(facts), "GPU"));
     } else if (facts->gpus.count < wanted) {
         fail(result, UNMET "/gpus", "%zu of %s: the driver has no more", facts->gpus.count,
+             text_count(wanted, "required GPU"));
+    } else if (with_nodes < wanted && facts_root_on_host(facts)) {
+        fail(result, UNMET "/gpus", "%zu of %s: the rest have no render node", with_nodes,
              text_count(wanted, "required GPU"));
     } else {
         check->scope = usable < wanted ? SCOPE_CONTAINER : SCOPE_ENVIRONMENT;

@@ -85,6 +85,8 @@ void fill_in_words(struct result *result, const char *name, struct texts words)
 
 enum scope result_scope(const struct result *result)
 {
+    if (result->cause && result->whose != AS_ITS_CAUSE)
+        return result->whose == THE_NODES ? SCOPE_NODE : SCOPE_ENVIRONMENT;
     /* A framework runs only after the GPU has proven itself, so its hangs and wrong values are not the
      * node's. */
     if (!result->cause || (result->check->flags & OWN_SCOPE) ||

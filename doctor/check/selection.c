@@ -47,7 +47,10 @@ const bool *checks_to_run(const struct settings *settings)
 
 static bool counts(const struct result *result, const struct settings *settings)
 {
-    return check_is_selected(result->check, settings) &&
+    /* No selection makes a machine without a GPU pass. */
+    const bool basic =
+        text_is(result->check->id, "gpu.present") && !matches_any(result->check, settings->skip);
+    return (basic || check_is_selected(result->check, settings)) &&
            (!settings->scopes.count || texts_have(settings->scopes, scope_name(result_scope(result))));
 }
 

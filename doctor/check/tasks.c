@@ -106,6 +106,8 @@ bool task_went_wrong(const struct task *task, const char *what, struct result *r
         break;
     case TASK_HUNG:
         fail(result, "probe-timeout", "%s hung%s: no answer for %s", what, where, task->message);
+        /* Loading waits for a file system, which a whole cluster may be asking at once, and not for a GPU. */
+        result->whose = text_starts(task->step, "dlopen") ? NOT_THE_NODES : AS_ITS_CAUSE;
         break;
     case TASK_OUT_OF_TIME:
         result->inconclusive = true;

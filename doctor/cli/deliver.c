@@ -1,5 +1,6 @@
 #include "doctor/cli/deliver.h"
 
+#include "doctor/base/glob.h"
 #include "doctor/base/halt.h"
 #include "doctor/base/replace.h"
 #include "doctor/probe/http.h"
@@ -49,11 +50,14 @@ const char *check_destinations(const struct options *options)
             return format("--output takes FORMAT or FORMAT=FILE, with json, jsonl, junit, github, reason, "
                           "prometheus or markdown, not '%s'",
                           *output);
-        if (texts_have(files, file))
+        const char *place = file_of(*output)
+                                ? path_real(format("%s/%s", path_real(path_folder(file)), path_base(file)))
+                                : file;
+        if (texts_have(files, place))
             return format("two formats would both go to %s: give one a file of its own, as in --output "
                           "junit=report.xml",
                           file);
-        texts_add(&files, file);
+        texts_add(&files, place);
     }
     const char *problem = options->post ? url_refusal(options->post, false) : NULL;
     return problem ? format("--post: %s", problem) : NULL;
@@ -98,8 +102,11 @@ static bool post(const char *url, const json_t *report, bool kept)
 {
     const char *body = rendered(write_json_line, report);
     halt_at(0); /* an upload has limits of its own */
+    /* First, since a caller may kill a slow upload. */
+    const char *saved = kept ? NULL : scratch_keep("unsent", body);
     const char *problem = http_post(url, body);
-    const char *saved = problem && !kept ? scratch_keep("unsent", body) : NULL;
+    if (saved && !problem)
+        unlink(saved);
     if (problem)
         fprintf(stderr, "rocm-doctor: the report was not sent to %s: %s%s%s\n", url_origin(url), problem,
                 saved ? ". It is kept in " : "", text_or(saved, ""));

@@ -15,7 +15,7 @@ static const char *likelihood(const struct explanation *finding)
     return words[finding->alternative ? WEIGHT_SYMPTOM : finding->sighting->pattern->weight];
 }
 
-static json_t *findings_json(struct explanations findings)
+static json_t *findings_json(struct explanations findings, const struct sighting_in_log *crash)
 {
     json_t *list = json_array();
     EACH (finding, findings)
@@ -26,7 +26,7 @@ static json_t *findings_json(struct explanations findings)
                                         (json_int_t)finding->sighting->number, "summary",
                                         json_text(finding->result.summary), "apart",
                                         json_text(finding->apart), "fix", fix_json(finding->result.fix)));
-    return json_pack("{so}", "findings", list);
+    return json_pack("{so so}", "findings", list, "unexplained_line", json_known(crash ? crash->number : 0));
 }
 
 static void print_finding(struct explanations findings, const struct explanation *finding)
@@ -60,14 +60,19 @@ static int run(const struct options *options)
     if (problem)
         return usage_error(options, "cannot read '%s': %s", path, problem);
     const struct explanations findings = explain_log(log);
+    const struct sighting_in_log *crash = unexplained_crash(log, findings);
     if (options->json)
-        print_document(findings_json(findings));
+        print_document(findings_json(findings, crash));
     else if (!findings.count)
         puts("The log is not recognised: no line in it is one that the doctor knows.\nRun rocm-doctor where "
              "it came from.");
     EACH (finding, findings)
         if (!options->json && !finding->alternative)
             print_finding(findings, finding);
+    if (crash && !options->json)
+        printf("\n%s: something did go wrong at line %lu, and the above is not its cause.\nRun rocm-doctor "
+               "where it came from.\n",
+               painted(YELLOW, "NOT RECOGNISED"), (unsigned long)crash->number);
     if (!findings.count)
         return EXIT_UNKNOWN;
     return findings.items[0].harmless ? EXIT_FINE : EXIT_FAULT;

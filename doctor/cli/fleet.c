@@ -32,7 +32,7 @@ static int run(const struct options *options)
                                *list, problem);
     }
     struct fleet *fleet = NEW(struct fleet);
-    *fleet = (struct fleet){json_object(), json_object(), json_array()};
+    *fleet = fleet_new();
     EACH (path, options->operands)
         fleet_read(fleet, *path);
     fleet_group(fleet, expected);

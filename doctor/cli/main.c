@@ -1,7 +1,7 @@
 #include "doctor/base/halt.h"
 #include "doctor/check/verdict.h"
 #include "doctor/cli/options.h"
-#include "doctor/probe/scratch.h"
+#include "doctor/probe/jobs.h"
 #include "doctor/probe/trust.h"
 #include "doctor/worker/worker.h"
 
@@ -37,7 +37,7 @@ int main(int argc, char **argv)
     reserve_standard_streams();
     distrust_current_folder(argv);
     json_set_alloc_funcs(allocate_or_halt, free);
-    halt_cleans_with(scratch_remove);
+    halt_cleans_with(jobs_abandon);
     /* A caller that ignores SIGCHLD would have our children's exit statuses thrown away. */
     signal(SIGCHLD, SIG_DFL);
     int status = run_command_line(argc, argv);

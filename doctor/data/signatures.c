@@ -21,7 +21,9 @@ static const struct {
     {"' file not found", "miopen-jit-headers"},                  /* clang, through hiprtc */
     {": not found", "miopen-jit-compiler"},                      /* the shell that MIOpen starts */
     {"hipErrorNoBinaryForGpu", "arch-not-compiled-in"},          /* clr, hip_code_object.cpp */
-    {"No invoker was registered", "miopen-multi-gpu-invoker"},   /* MIOpen, convolutionocl.cpp */
+    {"reason :GPU Hang", "gpu-hang"},                            /* ROCr, runtime.cpp */
+    {"hipErrorECCNotCorrectable", "gpu-unhealthy/ecc"},
+    {"No invoker was registered", "miopen-multi-gpu-invoker"},             /* MIOpen, convolutionocl.cpp */
     {"Invalid HSA_OVERRIDE_GFX_VERSION format", "gfx-override-malformed"}, /* ROCr */
 };
 

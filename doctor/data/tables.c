@@ -4,6 +4,7 @@
 #include "kernels/embed.h"
 
 #include <fnmatch.h>
+#include <time.h>
 
 EMBED(support_json, "doctor/data/support.json");
 
@@ -71,9 +72,10 @@ const char *tables_problem(const json_t *tables)
     if (!json_equal(json_object_get(tables, "format"), json_object_get(built_in_tables(), "format")))
         return json_get_number(tables, "format") > 0 ? "they are in a format for a newer rocm-doctor"
                                                      : "they are no support tables";
-    if (fnmatch("[0-9][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", text_or(json_get_text(tables, "date"), ""), 0) !=
-        0)
-        return "they have no date";
+    const char *date = text_or(json_get_text(tables, "date"), "");
+    if (fnmatch("2[0-9][0-9][0-9]-[01][0-9]-[0-3][0-9]", date, 0) != 0 ||
+        !text_is(strptime(date, "%Y-%m-%d", &(struct tm){0}), ""))
+        return "they have no date, such as 2026-12-31";
     json_object_foreach ((json_t *)built_in_tables(), key, ours) {
         const json_t *theirs = json_object_get(tables, key);
         if (!alike(ours, theirs) || json_array_size(theirs) < json_array_size(ours) / 2)

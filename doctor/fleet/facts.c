@@ -68,7 +68,7 @@ static const char *take_gpu(void *context, struct span key, const char *value)
 
 static const char *take_member(void *context, struct span key, const char *value)
 {
-    static const char *const wanted[] = {"schema_version", "host", "verdict", "driver", "rocm"};
+    static const char *const wanted[] = {"schema_version", "time", "host", "verdict", "driver", "rocm"};
     struct digest *digest = context;
     digest->has_checks |= span_is(key, "checks");
     if (span_is(key, "checks") || span_is(key, "gpus"))
@@ -118,6 +118,13 @@ static void describe_gpus(struct texts gpus, json_t *facts)
     struct texts firmware = {0};
     const char *model = NULL;
     const char *own = NULL;
+    /* The driver does not describe the GPUs that a job was not given. They are taken to be like the others.
+     */
+    const char *described = NULL;
+    EACH (text, gpus)
+        described = described || text_starts(*text, "null,null,") ? described : *text;
+    EACH (text, gpus)
+        *text = described && text_starts(*text, "null,null,") ? described : *text;
     EACH (text, gpus) {
         if (text == gpus.items || !text_is(*text, text[-1])) {
             json_t *gpu = json_loads(format("[%s]", *text), 0, NULL);
@@ -156,11 +163,22 @@ static void add_node(struct fleet *fleet, const struct digest *digest, const cha
     if (!json_object_get(fleet->kinds, kind))
         json_object_set(fleet->kinds, kind, facts);
     json_decref(facts);
-    json_object_set(
-        fleet->nodes,
-        text_clean(text_or(json_get_text(json_object_get(digest->parts, "host"), "name"), fallback)),
-        json_object_get(fleet->kinds, kind));
+    const char *name = json_get_text(json_object_get(digest->parts, "host"), "name");
+    name = text_clean(text_starts(name, "localhost") ? fallback : text_or(name, fallback));
+    const json_t *known = json_object_get(fleet->nodes, name);
+    const int64_t made = json_get_number(digest->parts, "time");
+    const int64_t known_since = json_get_number(fleet->times, name);
+    if (!known || made > known_since ||
+        (made == known_since && (!fine || text_is(json_get_text(known, "verdict"), "fine")))) {
+        json_object_set(fleet->nodes, name, json_object_get(fleet->kinds, kind));
+        json_object_set_new(fleet->times, name, json_integer(made));
+    }
     fleet->reports++;
+}
+
+struct fleet fleet_new(void)
+{
+    return (struct fleet){json_object(), json_object(), json_array(), json_object()};
 }
 
 struct taking {

@@ -118,6 +118,22 @@ static void take_label(const char **line, const char *end, char label[LONGEST_LA
     *line = labelled ? start + length + 2 : *line;
 }
 
+/* Between reports a line is chatter, unless it has a report after some prefix, or a piece of one. Gives the
+ * start of that report, or NULL. */
+static const char *look_into(struct reader *reader, const char *line, const char *end)
+{
+    static const char start[] = "{\"schema_version\"";
+    static const char piece[] = "\"checks\":";
+    const char *report = memmem(line, (size_t)(end - line), start, strlen(start));
+    if (!report && memmem(line, (size_t)(end - line), piece, strlen(piece))) {
+        reader->any = true;
+        note_unreadable(
+            reader->fleet, reader->path,
+            format("line %lu is of a report whose start is missing", (unsigned long)reader->line));
+    }
+    return report;
+}
+
 static void take_line(struct reader *reader, const char *line, const char *end)
 {
     char label[LONGEST_LABEL + 1];
@@ -134,8 +150,10 @@ static void take_line(struct reader *reader, const char *line, const char *end)
         if (!pending->report.length || *pending->report.text != '[')
             finish(reader, pending);
     } else if (!pending->report.length) {
-        return;
+        line = look_into(reader, line, end);
     }
+    if (!line)
+        return;
     pending->line = pending->report.length ? pending->line : reader->line;
     reader->any = true;
     append(reader, &pending->report, line, (size_t)(end - line));

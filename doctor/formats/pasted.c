@@ -47,7 +47,9 @@ static const struct {
 /* Gives how many bytes stand for `*byte`. For ESCAPE they include the bracket after it. */
 static size_t spelt_at(const char *text, int *byte)
 {
-    for (size_t i = 0; i < LENGTH(SPELLINGS); i++)
+    /* Not an escape, but a folder of Windows, such as \rocblas. */
+    const bool folder = text[0] == '\\' && text[1] == 'r' && text[2] >= 'a' && text[2] <= 'z';
+    for (size_t i = 0; i < LENGTH(SPELLINGS) && !folder; i++)
         if (*text == *SPELLINGS[i].text && text[1] == SPELLINGS[i].text[1] &&
             text_starts(text, SPELLINGS[i].text)) {
             *byte = SPELLINGS[i].byte;

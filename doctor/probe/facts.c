@@ -47,3 +47,8 @@ bool gpu_computes(const struct gpu *gpu)
     return gpu->kernels && task_succeeded(job_task(gpu->kernels, "elementwise")) &&
            task_succeeded(job_task(gpu->kernels, "matmul"));
 }
+
+bool facts_root_on_host(const struct facts *facts)
+{
+    return facts->process.known && facts->process.uid == 0 && !(facts->process.situation & IN_CONTAINER);
+}

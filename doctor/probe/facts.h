@@ -63,6 +63,7 @@ struct node {
 struct health {
     bool read;         /* something is known */
     const char *power; /* its runtime_status, such as "suspended" */
+    bool link_idles;   /* it has power states, so its width of the moment says nothing */
     const char *stuck; /* a sensor file that did not answer */
     uint64_t used_bytes;
     uint64_t celsius, critical_celsius;
@@ -198,6 +199,9 @@ struct facts {
 
 /* Whether its first kernel and its matrix product were right. */
 bool gpu_computes(const struct gpu *gpu);
+/* Whether nothing stands between this process and the machine, so that a device node that it lacks, all lack.
+ */
+bool facts_root_on_host(const struct facts *facts);
 size_t facts_visible(const struct facts *facts);
 /* The visible GPUs between which copies are tried: one partition of each, and none that is integrated. */
 struct peers LIST(const struct gpu *);

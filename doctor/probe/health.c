@@ -1,8 +1,10 @@
 /* The GPUs' sensors and error counters: from sysfs at every level, and above quick from rocm_smi or amd-smi.
  */
+#include "doctor/formats/link.h"
 #include "doctor/probe/probes.h"
 
 #include <errno.h>
+#include <string.h>
 
 struct reader {
     const struct request *request;
@@ -45,18 +47,13 @@ static void narrow_to(uint64_t lanes, struct health *health)
         health->lanes = lanes;
 }
 
-/* Recent cards have a PCIe switch of their own, behind which the link always looks whole. The widest of the
- * driver's power states, each a line such as "1: 16.0GT/s, x8 *", is what the slot allows. */
+/* Recent cards have a PCIe switch of their own, behind which the link always looks whole. */
 static void read_link(const struct reader *reader)
 {
     reader->health->lanes = sensor(reader, "current_link_width");
     reader->health->most_lanes = sensor(reader, "max_link_width");
-    struct texts words = text_words(sensor_text(reader, "pp_dpm_pcie"));
-    uint64_t widest = 0;
-    uint64_t lanes = 0;
-    EACH (word, words)
-        if (**word == 'x' && text_number(*word + 1, 10, &lanes) && lanes > widest)
-            widest = lanes;
+    const uint64_t widest = link_best_state(sensor_text(reader, "pp_dpm_pcie")).lanes;
+    reader->health->link_idles = widest > 0;
     narrow_to(widest, reader->health);
 }
 
@@ -92,21 +89,24 @@ static void merge_reading(const json_t *reading, struct health *health)
     if (take(reading, "celsius", &health->celsius, health))
         health->critical_celsius = (uint64_t)json_get_number(reading, "critical_celsius");
     health->counts_errors |= take(reading, "uncorrectable", &health->uncorrectable, health);
-    narrow_to((uint64_t)json_get_number(reading, "lanes"), health);
+    if (!health->link_idles)
+        narrow_to((uint64_t)json_get_number(reading, "lanes"), health);
     if (!health->most_lanes)
         take(reading, "most_lanes", &health->most_lanes, health);
 }
 
 /* The libraries ignore the visibility variables and number GPUs their own way, so the PCI address joins them.
  */
-static void ask_smi(const struct request *request)
+static void ask_smi(const struct request *request, struct texts awake)
 {
     struct facts *facts = request->facts;
     const char *library =
         text_or(find_rocm_library(facts, "librocm_smi64.so"), find_rocm_library(facts, "libamd_smi.so"));
     if (!library)
         return;
-    facts->smi = run_rocm_job(request, "smi", library);
+    facts->smi = run_rocm_job(
+        request, "smi",
+        json_line(json_pack("{so so}", "library", json_text(library), "gpus", json_texts(awake))));
     const json_t *readings = json_object_get(job_task(facts->smi, "smi")->data, "gpus");
     for (size_t i = json_array_size(readings); i-- > 0;) {
         const json_t *reading = json_array_get(readings, i);
@@ -120,22 +120,22 @@ static void ask_smi(const struct request *request)
 static void gather_health(const struct request *request)
 {
     struct facts *facts = request->facts;
-    bool any_awake = false;
+    struct texts awake = {0};
     const struct gpu *previous = NULL;
     EACH (gpu, facts->gpus) {
         if (!gpu->allotted)
             continue;
         if (previous && gpu->card && previous->card == gpu->card)
             gpu->health = previous->health;
-        else
-            any_awake |= !gpu->card || read_card(request, gpu->card, &gpu->health);
+        else if ((!gpu->card || read_card(request, gpu->card, &gpu->health)) && gpu->pci)
+            texts_add(&awake, text_copy(gpu->pci, strcspn(gpu->pci, ".")));
         /* One stuck card has used the time up; the others are not to blame for that. */
         if (gpu->health.stuck)
             return;
         previous = gpu;
     }
-    if (any_awake && facts->settings.level > LEVEL_QUICK)
-        ask_smi(request);
+    if (awake.count && facts->settings.level > LEVEL_QUICK)
+        ask_smi(request, awake);
 }
 
 const struct probe PROBE_HEALTH = {"reading sensors", {50, 40, 4}, gather_health};

@@ -4,7 +4,6 @@
 #include "doctor/formats/source.h"
 #include "doctor/probe/scratch.h"
 
-#include <arpa/inet.h>
 /* The options that took their place are not in RHEL 8's libcurl. */
 #define CURL_DISABLE_DEPRECATION
 #include <curl/curl.h>
@@ -92,33 +91,18 @@ static size_t take_body(const char *bytes, size_t one, size_t length, void *user
     return transfer->body || pwrite(transfer->fd, bytes, length, (off_t)at) == (ssize_t)length ? length : 0;
 }
 
-static bool is_web(const char *url)
-{
-    return strncasecmp(url, "http://", strlen("http://")) == 0 ||
-           strncasecmp(url, "https://", strlen("https://")) == 0;
-}
-
 static const char *token(void)
 {
     return text_or(text_trim(text_or(getenv("ROCM_DOCTOR_TOKEN"), "")), NULL);
 }
 
-static bool is_loopback(const char *url)
-{
-    const char *host = strstr(url_origin(url), "://") + strlen("://");
-    const char *name = text_copy(host, *host == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":"));
-    struct in_addr address;
-    return text_is(name, "localhost") || text_is(name, "[::1]") ||
-           (text_starts(name, "127.") && inet_pton(AF_INET, name, &address) == 1);
-}
-
 const char *url_refusal(const char *url, bool securely)
 {
-    if (!is_web(url))
+    if (!url_is_web(url))
         return "it is not an http or https URL";
     if (token() && strpbrk(token(), "\r\n"))
         return "ROCM_DOCTOR_TOKEN has a line break in it";
-    if ((securely || token()) && url[strlen("http")] == ':' && !is_loopback(url))
+    if ((securely || token()) && url[strlen("http")] == ':' && !url_is_loopback(url))
         return securely ? "it must be https" : "the token would travel in the clear: use https";
     return NULL;
 }
@@ -133,6 +117,8 @@ static CURLcode attempt(struct transfer *transfer, double seconds)
                               &expect};
     transfer->received = 0;
     SET(URL, transfer->url);
+    /* What may go in the clear because it stays on this machine must not pass through a proxy. */
+    SET(NOPROXY, (transfer->with_token || transfer->securely) && url_is_loopback(transfer->url) ? "*" : NULL);
     SET(HTTPHEADER, &type);
     SET(POSTFIELDS, transfer->body);
     SET(POST, (long)(transfer->body != NULL));
@@ -166,7 +152,7 @@ static bool may_try_again(const struct transfer *transfer, CURLcode code)
 const char *http_transfer(struct transfer *transfer)
 {
     /* libcurl speaks many other protocols, and a page may link to anything. */
-    if (!is_web(transfer->url))
+    if (!url_is_web(transfer->url))
         return "it is not an http or https URL";
     if (!curl.handle && !open_curl())
         return "libcurl.so.4 is not installed (Debian: libcurl4; RHEL: libcurl)";
@@ -210,35 +196,4 @@ const char *http_post(const char *url, const char *body)
 {
     return http_transfer(&(struct transfer){url, .body = body, .most_bytes = MOST_ANSWER_BYTES,
                                             .most_seconds = POST_SECONDS, .with_token = true});
-}
-
-/* libcurl itself removes "." and ".." from a path. */
-const char *url_join(const char *base, const char *relative)
-{
-    const char *host = strstr(base, "://");
-    if (!host || relative[strcspn(relative, ":/?")] == ':')
-        return relative;
-    host += strlen("://");
-    const char *path = host + strcspn(host, "/?");
-    const char *folder = text_copy(base, (size_t)(path - base) + strcspn(path, "?"));
-    if (text_starts(relative, "//"))
-        return format("%.*s%s", (int)(host - base), base, relative + 2);
-    if (*relative == '/' || *path != '/')
-        return format("%.*s/%s", (int)(path - base), base, relative + (*relative == '/'));
-    return format("%s/%s", path_folder(folder), relative);
-}
-
-const char *url_shown(const char *url)
-{
-    const char *host = strstr(url, "://");
-    host = host ? host + strlen("://") : NULL;
-    const char *at = host ? memrchr(host, '@', strcspn(host, "/")) : NULL;
-    return at ? format("%.*s%s", (int)(host - url), url, at + 1) : url;
-}
-
-const char *url_origin(const char *url)
-{
-    url = url_shown(url);
-    const char *host = strstr(url, "://");
-    return host ? text_clean(text_copy(url, (size_t)(host + 3 - url) + strcspn(host + 3, "/?#"))) : url;
 }

@@ -2,7 +2,7 @@
 #ifndef DOCTOR_PROBE_HTTP_H
 #define DOCTOR_PROBE_HTTP_H
 
-#include "doctor/base/text.h"
+#include "doctor/formats/url.h"
 
 struct transfer {
     const char *url;
@@ -33,11 +33,5 @@ const char *http_post(const char *url, const char *body);
 /* Why this URL will not do, or NULL. A token, and what is asked for `securely`, need https or this machine.
  */
 const char *url_refusal(const char *url, bool securely);
-/* Its scheme and host alone, since a path can be a secret too. Other text stays as it is. */
-const char *url_origin(const char *url);
-/* The URL that a link on the page at `base` means. */
-const char *url_join(const char *base, const char *relative);
-/* Without the password or token that it may hold. */
-const char *url_shown(const char *url);
 
 #endif

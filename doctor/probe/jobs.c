@@ -1,6 +1,7 @@
 #include "doctor/probe/jobs.h"
 
 #include "doctor/base/clock.h"
+#include "doctor/base/halt.h"
 #include "doctor/probe/scratch.h"
 #include "doctor/probe/spawn.h"
 #include "doctor/probe/transcript.h"
@@ -15,7 +16,6 @@
 
 enum {
     FEWEST_AT_ONCE = 8,
-    MOST_AT_ONCE = 64,
     READ_BYTES = 64 << 10,
     POLL_MILLISECONDS = 20
 };
@@ -24,6 +24,7 @@ struct slot {
     const struct order *order;
     struct child child;
     struct transcript transcript;
+    double busy_when_heard; /* the processor time that it had used by its last message */
 };
 
 struct order *order_job(struct orders *orders, const char *rocm, const char *verb, const char *subject)
@@ -89,7 +90,10 @@ static void attend(struct slot *slot)
     const char *how = NULL;
     bool ended = child_ended(&slot->child, &how);
     drain(&slot->child.output, &slot->transcript, transcript_output);
+    const size_t heard = slot->transcript.messages;
     drain(&slot->child.messages, &slot->transcript, transcript_messages);
+    if (slot->transcript.messages != heard)
+        slot->busy_when_heard = child_busy_seconds(&slot->child);
     if (slot->transcript.finished)
         slot->order->job->unbegun.outcome = TASK_NOT_REACHED;
     else if (ended)
@@ -99,10 +103,20 @@ static void attend(struct slot *slot)
     child_stop(&slot->child);
 }
 
+/* HIP spins while it waits, so there a busy processor is no sign of progress. */
+static bool waits_for_gpu(const struct transcript *transcript)
+{
+    const struct tasks tasks = transcript->job->tasks;
+    return transcript->in_task &&
+           texts_have(text_words("hipDeviceSynchronize hipStreamSynchronize hipEventSynchronize hipMemcpy"),
+                      tasks.items[tasks.count - 1].step);
+}
+
 static void give_up(struct slot *slot, double allowed)
 {
     const double silent = now() - slot->transcript.last_heard;
-    bool working = silent < slot->order->patience && child_busy_seconds(&slot->child) > silent / 8;
+    bool working = silent < slot->order->patience && !waits_for_gpu(&slot->transcript) &&
+                   child_busy_seconds(&slot->child) - slot->busy_when_heard > silent / 8;
     bool hung = silent >= fmax(allowed / 2, SHORTEST_HANG) && !working;
     transcript_break_off(&slot->transcript, hung ? TASK_HUNG : TASK_OUT_OF_TIME, format("%.1f s", silent));
     child_stop(&slot->child);
@@ -138,6 +152,7 @@ static volatile sig_atomic_t interruption;
 static void note_interruption(int number)
 {
     interruption = number;
+    halt_soon_by(number);
 }
 
 /* A signal that our caller ignores, as nohup does, stays ignored. */
@@ -147,6 +162,12 @@ static void handle_interruptions(void (*handler)(int))
     for (size_t i = 0; i < LENGTH(numbers); i++)
         if (signal(numbers[i], handler) == SIG_IGN)
             signal(numbers[i], SIG_IGN);
+}
+
+void jobs_abandon(void)
+{
+    children_kill();
+    scratch_remove();
 }
 
 void jobs_clean_up(void)

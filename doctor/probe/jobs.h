@@ -22,5 +22,7 @@ void jobs_run(struct orders orders, double deadline);
 
 /* Removes the children's files. Call it once, before the program ends. */
 void jobs_clean_up(void);
+/* The same in haste, from any thread. */
+void jobs_abandon(void);
 
 #endif

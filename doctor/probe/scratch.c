@@ -5,15 +5,16 @@
 
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *root;
+static const char *_Atomic root;
 /* Kept back, so that the folders can still be listed once memory has run out. */
-static void *volatile reserve;
+static void *_Atomic reserve;
 
 /* The name to complete in the nth place to try; NULL past the last. */
 static char *candidate(size_t n)
@@ -66,7 +67,8 @@ const char *scratch_folder(void)
     static unsigned made;
     if (!root)
         root = make_root();
-    const char *folder = root ? format("%s/%u", root, made++) : NULL;
+    const char *top = root;
+    const char *folder = top ? format("%s/%u", top, made++) : NULL;
     return folder && mkdir(folder, 0700) == 0 ? folder : NULL;
 }
 
@@ -81,10 +83,9 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void scratch_remove(void)
 {
-    free(reserve);
-    reserve = NULL;
+    const char *folder = atomic_exchange(&root, NULL);
+    free(atomic_exchange(&reserve, NULL));
     /* With one descriptor, in case there are no more. */
-    if (root)
-        nftw(root, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-    root = NULL;
+    if (folder)
+        nftw(folder, remove_entry, 1, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }

@@ -12,6 +12,25 @@
 #include <unistd.h>
 
 static struct pids LIST(pid_t) stopped;
+static _Atomic pid_t running[MOST_AT_ONCE];
+
+static void replace_running(pid_t old, pid_t new)
+{
+    for (size_t i = 0; i < LENGTH(running); i++)
+        if (running[i] == old) {
+            running[i] = new;
+            return;
+        }
+}
+
+void children_kill(void)
+{
+    for (size_t i = 0; i < LENGTH(running); i++) {
+        const pid_t pid = running[i];
+        if (pid > 0)
+            kill(-pid, SIGKILL);
+    }
+}
 
 static char *const *environment_with(struct texts variables)
 {
@@ -68,6 +87,8 @@ int child_start(struct child *child, struct texts arguments, struct texts variab
     int error = pipe2(messages, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 ? 0 : errno;
     if (!error)
         error = spawn_worker(&child->pid, arguments, variables, messages[1], output[1]);
+    if (!error)
+        replace_running(0, child->pid);
     const int *pipes[] = {messages, output};
     for (size_t i = 0; i < LENGTH(pipes) && pipes[i][0] >= 0; i++) {
         close(pipes[i][1]);
@@ -105,6 +126,7 @@ void child_stop(struct child *child)
         close(child->messages);
     if (child->output >= 0)
         close(child->output);
+    replace_running(child->pid, 0);
     *APPEND(stopped) = child->pid;
     child->pid = 0;
 }

@@ -6,6 +6,10 @@
 
 #include <sys/types.h>
 
+enum {
+    MOST_AT_ONCE = 64
+};
+
 struct child {
     pid_t pid;    /* also its process group */
     int messages; /* both pipes are non-blocking */
@@ -21,6 +25,8 @@ double child_busy_seconds(const struct child *child);
 /* Kills it and all that it started, without waiting: a process stuck in the driver never dies. */
 void child_stop(struct child *child);
 
+/* Kills all that still run. Any thread may call it. */
+void children_kill(void);
 /* Collects the stopped children that have died, giving them a moment to do so. */
 void children_collect(void);
 

@@ -2,6 +2,7 @@
 
 #include "doctor/base/clock.h"
 #include "doctor/base/glob.h"
+#include "doctor/formats/link.h"
 #include "kernels/measures.h"
 
 #include <math.h>
@@ -35,11 +36,7 @@ static void read_conditions(const struct request *request, const struct card *ca
         text_number(sensor(request, card, format("hwmon/%s/power1_cap_default", *monitor)), 10,
                     &speed->usual_power_cap);
     }
-    /* The fastest of the link's power states, each such as "1: 16.0GT/s, x8 *", is what the slot allows. */
-    const struct texts words = text_words(sensor(request, card, "pp_dpm_pcie"));
-    EACH (word, words)
-        if (text_has(*word, "GT/s") && strtod(*word, NULL) > speed->link_transfers)
-            speed->link_transfers = strtod(*word, NULL);
+    speed->link_transfers = link_best_state(sensor(request, card, "pp_dpm_pcie")).transfers;
 }
 
 /* A crash costs only its own task: the rest get a new child. */
@@ -51,7 +48,8 @@ static void run_tasks(const struct request *request, struct texts names, bool sm
             order_rocm_job(&orders, request->facts, "bench",
                            json_line(json_pack("{ss sb so}", "device", speed->device, "small", small, "tasks",
                                                json_texts(names))));
-        order->patience = INFINITY; /* all rounds are one silent step */
+        /* All rounds are one silent step, which on a processor can take any time. */
+        order->patience = speed->gpu ? 4 * LIBRARY_PATIENCE : INFINITY;
         jobs_run(orders, request->deadline);
         do {
             struct task *task = APPEND(speed->tasks);

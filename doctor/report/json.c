@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
 
 enum {
     SCHEMA_VERSION = 1
@@ -112,8 +113,9 @@ json_t *diagnosis_json(const struct diagnosis *diagnosis)
                              "situations", json_texts(situation_names(facts->process.situation)));
     json_t *driver = json_pack("{so so}", "version", json_text(version_text(facts->module.version)),
                                "kfd_version", json_text(version_text(facts->kfd.version)));
-    return json_pack("{ss so ss ss sb so s{ss so so} so so so so so so}", "tool_version", XLR_VERSION, "host",
-                     host, "source", facts->settings.sysroot ? "recording" : "live", "level",
+    return json_pack("{ss sI so ss ss sb so s{ss so so} so so so so so so}", "tool_version", XLR_VERSION,
+                     "time", (json_int_t)time(NULL), "host", host, "source",
+                     facts->settings.sysroot ? "recording" : "live", "level",
                      level_name(facts->settings.level), "strict", facts->settings.strict, "seconds",
                      seconds_json(diagnosis->seconds), "verdict", "status", verdict->status, "cause",
                      cause_json(verdict->culprit), "summary", json_text(verdict->summary), "driver", driver,

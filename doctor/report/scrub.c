@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
+#include <sys/utsname.h>
 
 #define HEX "0123456789abcdef"
 
@@ -120,7 +121,7 @@ const char *scrub_group(const char *name)
 
 static bool is_in_word(char letter)
 {
-    return isalnum((unsigned char)letter) || letter == '_';
+    return isalnum((unsigned char)letter);
 }
 
 /* Where it stands as a whole word; with `rest`, together with the characters of that set which follow it. */
@@ -149,10 +150,14 @@ const char *scrub_prose(const char *text, const char *host)
     const char *home = getenv("HOME");
     text = replaced(text, home, "", "~");
     text = replaced(text, "/home/", name, "/home/USER");
-    text = replaced(text, "/Users/", name, "/Users/USER");
+    text = replaced(text, "/Users/", format("%s ", name), "/Users/USER");
     text = replaced(text, "GPU-", HEX "ABCDEF", "GPU-UUID");
-    text = replaced(text, host, "", "HOST");
-    text = replaced(text, host ? text_copy(host, strcspn(host, ".")) : NULL, "", "HOST");
+    struct utsname own = {0};
+    uname(&own);
+    const char *hosts[] = {text_or(host, ""), own.nodename};
+    for (size_t i = 0; i < LENGTH(hosts); i++)
+        text = replaced(replaced(text, hosts[i], "", "HOST"), text_copy(hosts[i], strcspn(hosts[i], ".")), "",
+                        "HOST");
     for (size_t i = 0; i < LENGTH(users); i++)
         text = text_is(getenv(users[i]), "root") ? text : replaced(text, getenv(users[i]), "", "USER");
     return home && !text_is(home, "/root") ? replaced(text, path_base(home), "", "USER") : text;

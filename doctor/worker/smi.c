@@ -10,15 +10,17 @@ static void set_number(json_t *gpu, const char *key, uint64_t value)
     json_object_set_new(gpu, key, json_integer((json_int_t)value));
 }
 
-static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per_degree)
+/* NULL unless its PCI slot is wanted: the others are asleep, or another job's. */
+static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per_degree, struct texts wanted)
 {
-    json_t *gpu = json_object();
     uint64_t value = 0;
-    if (CALL(api, address, handle, &value) == 0)
-        json_object_set_new(gpu, "pci",
-                            json_sprintf("%04x:%02x:%02x.%x", (unsigned)(value >> 32),
-                                         (unsigned)(value >> 8) & 0xff, (unsigned)(value >> 3) & 0x1f,
-                                         (unsigned)value & 7));
+    if (CALL(api, address, handle, &value) != 0)
+        return NULL;
+    const char *slot = format("%04x:%02x:%02x", (unsigned)(value >> 32), (unsigned)(value >> 8) & 0xff,
+                              (unsigned)(value >> 3) & 0x1f);
+    if (!texts_have(wanted, slot))
+        return NULL;
+    json_t *gpu = json_pack("{ss}", "pci", format("%s.%x", slot, (unsigned)value & 7));
     if (CALL(api, memory_used, handle, MEMORY_VRAM, &value) == 0)
         set_number(gpu, "used_bytes", value);
     /* Each sensor has its own limit. Recent Instinct GPUs have none at the edge. */
@@ -37,18 +39,21 @@ static json_t *read_gpu(const struct readers *api, uintptr_t handle, int64_t per
     return gpu;
 }
 
-/* The widest of the link's power states, which is what the slot allows. */
-static uint32_t widest_state(const struct rsmi *api, uint32_t gpu)
+/* The link's width of the moment. Where the driver has no power states, as for recent Instinct GPUs, the rest
+ * of the table is made up. */
+static uint32_t current_lanes(const struct rsmi *api, uint32_t gpu)
 {
     _Alignas(uint64_t) uint32_t table[256] = {0};
-    uint32_t widest = 0;
-    if (CALL(api, rsmi_dev_pci_bandwidth_get, gpu, table) == 0)
-        for (size_t i = FIRST_LANES; i < END_OF_LANES; i++)
-            widest = table[i] > widest && table[i] <= WIDEST_LINK ? table[i] : widest;
-    return widest;
+    if (CALL(api, rsmi_dev_pci_bandwidth_get, gpu, table) != 0)
+        return 0;
+    const bool old = table[0] == MADE_UP_STATES;
+    const uint32_t current = table[old ? 1 : 2];
+    return table[old ? 0 : 1] == MADE_UP_STATES && current < MADE_UP_STATES
+               ? table[(old ? OLD_LANES : NEW_LANES) + current]
+               : 0;
 }
 
-static void read_rsmi(const char *path)
+static void read_rsmi(const char *path, struct texts wanted)
 {
     struct rsmi api;
     if (!open_library(path, RSMI_SYMBOLS, &api))
@@ -62,18 +67,20 @@ static void read_rsmi(const char *path)
     }
     json_t *gpus = json_array();
     for (uint32_t i = 0; i < count; i++) {
-        json_t *gpu = read_gpu(&api.readers, i, 1000);
-        set_number(gpu, "lanes", widest_state(&api, i));
+        json_t *gpu = read_gpu(&api.readers, i, 1000, wanted);
+        if (!gpu)
+            continue;
+        set_number(gpu, "lanes", current_lanes(&api, i));
         json_array_append_new(gpus, gpu);
     }
     send_result(NULL, json_pack("{ss so}", "library", "rocm_smi", "gpus", gpus));
 }
 
-static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
+static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle, struct texts wanted)
 {
-    json_t *gpu = read_gpu(&api->readers, handle, 1);
+    json_t *gpu = read_gpu(&api->readers, handle, 1, wanted);
     _Alignas(uint64_t) uint16_t info[1024] = {0};
-    if (CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN_LANES &&
+    if (gpu && CALL(api, amdsmi_get_pcie_info, handle, info) == 0 && info[LANES] != UNKNOWN_LANES &&
         info[MOST_LANES] != UNKNOWN_LANES) {
         set_number(gpu, "lanes", info[LANES]);
         set_number(gpu, "most_lanes", info[MOST_LANES]);
@@ -81,7 +88,7 @@ static json_t *read_amdsmi_gpu(const struct amdsmi *api, uintptr_t handle)
     return gpu;
 }
 
-static void read_amdsmi(const char *path)
+static void read_amdsmi(const char *path, struct texts wanted)
 {
     struct amdsmi api;
     if (!open_library(path, AMDSMI_SYMBOLS, &api))
@@ -96,7 +103,7 @@ static void read_amdsmi(const char *path)
         uint32_t count = MOST_HANDLES;
         status = CALL(&api, amdsmi_get_processor_handles, sockets[socket], &count, handles);
         for (uint32_t i = 0; status == 0 && i < count && i < MOST_HANDLES; i++)
-            json_array_append_new(gpus, read_amdsmi_gpu(&api, handles[i]));
+            json_array_append_new(gpus, read_amdsmi_gpu(&api, handles[i], wanted));
     }
     if (status)
         send_failure(XLR_VENDOR_ERROR, "amd-smi did not start: status %d", status);
@@ -109,8 +116,8 @@ void work_smi(const struct work *work)
     /* Otherwise both take locks in /dev/shm, leave them there, and wait for any that a dead process holds. */
     setenv("RSMI_MUTEX_THREAD_ONLY", "1", 1);
     send_begin("smi");
-    if (text_starts(path_base(work->subject), "libamd_smi"))
-        read_amdsmi(work->subject);
-    else
-        read_rsmi(work->subject);
+    const json_t *subject = json_loads(work->subject, 0, NULL);
+    const char *library = json_get_text(subject, "library");
+    (text_starts(path_base(library), "libamd_smi") ? read_amdsmi
+                                                   : read_rsmi)(library, json_get_texts(subject, "gpus"));
 }

@@ -36,12 +36,12 @@ struct rsmi {
     "rsmi_dev_memory_usage_get "                                                         \
     "rsmi_dev_temp_metric_get rsmi_dev_ecc_count_get"
 
-/* In 32-bit words, rsmi_pcie_bandwidth_t has its lanes from word 66; from ROCm 6, which added a field and a
- * state, from word 70. The words between are zero in both, so reading from the first finds either. */
+/* In 32-bit words, rsmi_pcie_bandwidth_t begins with the number of states and the current one, and has their
+ * lanes from word 66. ROCm 6 put a flag first and added a state. */
 enum {
-    FIRST_LANES = 66,
-    END_OF_LANES = 103,
-    WIDEST_LINK = 32
+    OLD_LANES = 66,
+    NEW_LANES = 70,
+    MADE_UP_STATES = 24
 };
 
 struct amdsmi {

@@ -18,7 +18,7 @@
  *   peers               ordinals      FROM>TO for each pair      the same
  *   ipc                 ordinals      ipc                        the same
  *   hsakmt, rocr        library       thunk                      layer, kfd_version, gpus
- *   smi                 library       smi                        library, gpus
+ *   smi                 JSON          smi                        library, gpus
  *   pjrt                JSON          load, client               api; platform, count
  *                                     matmul, conv               the tally, seed, miopen
  *   outside                           outside                    plugins

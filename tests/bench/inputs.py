@@ -22,7 +22,8 @@ CHATTER = [
 def log(megabytes, path):
     """A job's chatter, in which one line of a thousand is a known message."""
     chance = random.Random(1)
-    known = [row["example"] for row in json.loads((ROOT / "doctor/data/patterns.json").read_text())]
+    rows = json.loads((ROOT / "doctor/data/patterns.json").read_text())
+    known = [row["example"] for row in rows if "example" in row]
     lines = [
         chance.choice(CHATTER).format(
             a=i % 60, b=i % 8, n=chance.randrange(10**6), x=chance.random(), y=chance.random()

@@ -75,3 +75,16 @@ examples() { $PYTHON "$ROOT/tests/oracles/with_examples.py" "$DOCTOR" "$@"; }
     json explain log
     expect '.findings[0].fix.summary | test("<gfx>.*fills in")'
 }
+
+@test "a harmless line does not cover for a crash that is not recognised" {
+    printf '%s\n' 'Invalid plugin kind specified: DNN' 'Traceback (most recent call last):' 'KeyError: 3' >log
+    run -0 "$DOCTOR" explain log
+    [[ $output == HARMLESS*'did go wrong at line 2'* ]]
+    json explain < <(head -1 log)
+    expect '.findings[0].harmless and .unexplained_line == null'
+}
+
+@test "a path of Windows is not cut at its backslashes" {
+    json explain <<<'rocBLAS error: Could not load C:\ROCm\rocblas/library/TensileLibrary_lazy_gfx1103.dat'
+    expect '.findings[0] | .cause == "rocblas-tensile-missing" and (.fix.summary | contains("gfx1103"))'
+}

@@ -64,6 +64,30 @@ nodes() { jq -c "\$ARGS.positional[] as \$host | .host.name = \$host | .seconds 
     expect '.unreadable[0].reason == "the report at line 2: it is cut short or corrupt"'
 }
 
+@test "a report is found after any prefix, and one without its start is named" {
+    { nodes . n1 | sed 's|^|[pod/a/b] 2026-01-02T03:04:05Z |' && nodes . n2 | cut -c200- && nodes . n3 | sed 's/^/1: Lmod warning/'; } >all.jsonl
+    json fleet all.jsonl
+    expect '.groups[0].hosts == ["n1", "n3"] and [.unreadable[].reason] == ["line 2 is of a report whose start is missing"]'
+}
+
+@test "a host's newest report counts, in whatever order, and of two as new a failing one" {
+    local fail='.verdict.status = "broken"'
+    { nodes "$fail" n1 n2 n3 && nodes '.time -= 1' n1 && nodes . n2 && nodes '.time += 1' n3; } >all.jsonl
+    json fleet all.jsonl
+    expect '[.groups[] | [.hostlist, .fails]] == [["n[1-2]", true], ["n3", false]]'
+    { nodes "$fail" localhost | sed 's/^/n1: /' && nodes . localhost | sed 's/^/n2: /'; } >all.jsonl
+    json fleet all.jsonl
+    expect '[.groups[].hostlist] == ["n2", "n1"]'
+}
+
+@test "a node whose job was given only some GPUs does not differ" {
+    nodes . n1 >all.jsonl
+    deny_gpu 0
+    "$DOCTOR" --sysroot "$M" --json >one.json
+    nodes . n2 >>all.jsonl
+    run -0 "$DOCTOR" fleet all.jsonl
+}
+
 @test "host lists unfold and fold as Slurm's own do" {
     printf 'ClusterName=x\nSlurmctldHost=localhost\n' >slurm.conf
     for list in 'n[8-12,099-101],login' 'r[1-2]n[01-03]' 'a1,a3,b[07-09],c'; do

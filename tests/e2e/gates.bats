@@ -88,6 +88,40 @@ setup() {
     expect_verdict unknown 2
 }
 
+@test "--scope node: a slow load is not the node's, and one GPU that fails beside its twin is" {
+    FAKE=hang:load replay_with_rocm --scope node --timeout 3
+    expect_verdict unknown 2
+    machine mi210 mi210
+    export FAKE_GPUS=gfx90a@03,gfx90a@04
+    for fault in error:hipModuleLaunchKernel=719 abort:hipMemcpy; do
+        FAKE=$fault replay_with_rocm --scope node
+        expect_verdict unknown 2
+        FAKE=$fault FAKE_ON=04 replay_with_rocm --scope node
+        expect_verdict broken 1
+    done
+    FAKE=abort:hipMemcpy FAKE_SAYS='HW Exception by GPU node-2 (Agent handle: 0x55) reason :GPU Hang' replay_with_rocm --scope node
+    expect '.verdict.cause == "gpu-hang"'
+}
+
+@test "--scope node: device nodes that root lacks on a plain host are the node's fault" {
+    add_gpu rx7900xtx
+    for file in dri/renderD129 kfd; do
+        rm -f "$M/dev/$file" "$M/.dockerenv"
+        manifest '.uid = 0'
+        replay --scope node --require gpus=2
+        expect_verdict broken 1
+        inside docker
+        replay --scope node --require gpus=2
+        [ "$status" -ne 1 ]
+    done
+}
+
+@test "--only does not make a machine without a GPU pass" {
+    new_machine && new_venv
+    replay --python "$ENV" --only jax
+    expect_verdict no_gpu 1
+}
+
 @test "--strict" {
     add_gpu rx6800
     replay
@@ -99,10 +133,10 @@ setup() {
 
 @test "a gate that is mistyped, or would check nothing, is a wrong call" {
     for pair in '--only jaxx:no check is named' '--scope nodes:--scope is' '--require gpu=8:--require takes' '--require gpus=0:from 1 on' \
-        '--require vram=64:a size such as' '--require gfx=big:a target' '--require jax=1:no value' '--no-gpu --require gpus=1:needs a GPU' \
+        '--require vram=64:a size such as' '--require gfx=big:a target' '--require gfx=gfx90a:xnack+:without features' '--require jax=1:no value' '--no-gpu --require gpus=1:needs a GPU' \
         '--level quick --only kernel:none of the selected'; do
         # shellcheck disable=SC2086
         run -2 "$DOCTOR" ${pair%:*}
-        [[ $output == *"${pair#*:}"* ]]
+        [[ $output == *"${pair##*:}"* ]]
     done
 }

@@ -61,16 +61,22 @@ without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "the sanitizers need wha
     [[ $output == *'the deadline passed while writing the report'* ]]
 }
 
-@test "a file system that hangs" {
+@test "a file system that hangs, until the deadline or a signal" {
     shared_object "$BATS_TEST_TMPDIR/hang.so" '
         int pause(void); char *strstr(const char *, const char *); long syscall(long, ...);
         #include <sys/syscall.h>
         int open(const char *path, int flags, int mode) {
-            while (strstr(path, "/libMIOpen")) pause();
-            return syscall(SYS_openat, -100, path, flags, mode); }'
+            while (strstr(path, "/libMIOpen")) syscall(SYS_mkdirat, -100, HANGS, 0700), pause();
+            return syscall(SYS_openat, -100, path, flags, mode); }' -DHANGS="\"$REPORT.hangs\""
     OPTIONS='--timeout 2' under env LD_PRELOAD="$BATS_TEST_TMPDIR/hang.so" ASAN_OPTIONS=verify_asan_link_order=0
     [ "$status" -eq 2 ]
     expect '.error | startswith("the deadline passed while")'
+    left_nothing
+    rmdir "$REPORT.hangs"
+    LD_PRELOAD="$BATS_TEST_TMPDIR/hang.so" ASAN_OPTIONS=verify_asan_link_order=0 "$DOCTOR" --sysroot "$M" --rocm "$ROCM" --level full 3>&- &
+    until [ -e "$REPORT.hangs" ]; do kill -0 $! && sleep 0.02; done
+    kill -TERM $!
+    wait $! || [ $? = 143 ]
     left_nothing
 }
 

@@ -53,10 +53,21 @@ NEWER='.date = "2099-01-01" | .products += [{name: "Radeon RX 9999", gfx: "gfx11
     run -1 "$DOCTOR" --sysroot "$M" --json --post "$URL/fails/report"
 }
 
+@test "the copy that is kept during an upload goes once it has arrived" {
+    mkdir kept
+    TMPDIR=$PWD/kept run -0 "$DOCTOR" --sysroot "$M" --post "$URL/report"
+    rmdir kept
+}
+
 @test "a proxy is used" {
     http_proxy=$URL no_proxy='' replay --post http://collector.invalid/report
     is_healthy
     grep '^POST http://collector.invalid/report' index.log
+}
+
+@test "a token for this machine passes through no proxy" {
+    ROCM_DOCTOR_TOKEN=secret http_proxy=$URL no_proxy='' replay --post "$URL/report"
+    grep '^POST /report' index.log
 }
 
 @test "newer tables are installed and used, and older ones are not" {
@@ -75,7 +86,7 @@ NEWER='.date = "2099-01-01" | .products += [{name: "Radeon RX 9999", gfx: "gfx11
     json update "$URL/tables.json"
     cp "$ROCM_DOCTOR_TABLES" before
     for pair in '.format = 2:newer rocm-doctor' 'del(.rocm):rocm' '.products = []:products' '.jax[3].versions = 7:row 4' \
-        'del(.products[0].name):name' '.rocm[0].radeon = [1]:radeon' '.date = "soon":no date' '"<html>":no support tables'; do
+        'del(.products[0].name):name' '.rocm[0].radeon = [1]:radeon' '.date = "2099-19-39":no date' '"<html>":no support tables'; do
         tables "$NEWER | .date = \"2099-02-02\" | ${pair%:*}"
         run -2 "$DOCTOR" update "$URL/tables.json"
         [[ $output == *"${pair##*:}"* ]]

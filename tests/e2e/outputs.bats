@@ -38,8 +38,8 @@ END
 
 @test "Markdown keeps outside text in code, and has no personal details" {
     put etc/hostname gpu17.lab.example.org
-    FAKE_SAYS+=' alice on gpu17 in /home/bob/x, /data/alice/y, GPU-1abc00000000def0' USER=alice HOME=/data/alice broken --output markdown=a.md
-    run ! grep -E 'alice|bob|gpu17|1abc' a.md
+    FAKE_SAYS+=' alice on gpu17 in /home/bob/x, /data/alice/y, GPU-1abc00000000def0, /tmp/alice_x, /mnt/c/Users/Jo Doe/z, at '$(uname -n) USER=alice HOME=/data/alice broken --output markdown=a.md
+    run ! grep -E "alice|bob|gpu17|1abc|Doe|, at $(uname -n)" a.md
     $PYTHON - <<'END'
 import os, markdown_it
 tokens = markdown_it.MarkdownIt().parse(open("a.md").read())
@@ -55,6 +55,14 @@ END
     [[ $(sed "1,/^::$token::/d" <<<"$output") == '::error title=rocm-doctor blas.gemm (GPU 0) probe-crashed::'*%0AFix:* ]]
     [ "$(sed "1,/^::$token::/d" <<<"$output" | wc -l)" = 1 ]
     grep -F '## rocm-doctor' summary.md
+}
+
+@test "a link stays a link, and two names of one file are refused" {
+    touch real.json && ln -s real.json link.json
+    broken --output json=link.json
+    [ -L link.json ] && jq -e .verdict real.json
+    run -2 "$DOCTOR" --output json=link.json --output junit=./real.json
+    [[ $output == *'two formats'* ]]
 }
 
 @test "a file that cannot be written costs no other format" {

@@ -181,6 +181,30 @@ sensors() {
     done
 }
 
+@test "their width of the moment counts for a link without power states, and not for one that idles" {
+    for library in libamd_smi.so.26 librocm_smi64.so.1; do
+        rm -r "$ROCM"
+        fake_rocm 7.2.4 "$library"
+        put "$(card 03)/current_link_width" 16
+        put "$(card 03)/max_link_width" 16
+        put "$(card 03)/pp_dpm_pcie" '0: 2.5GT/s, x1 *' '1: 16.0GT/s, x16'
+        FAKE_LANES=1 replay_with_rocm
+        is_healthy
+        rm "$M/$(card 03)/pp_dpm_pcie"
+        FAKE_LANES=4 replay_with_rocm
+        warns_with gpu-unhealthy
+        says '4 of its 16'
+    done
+}
+
+@test "they are not asked about a GPU that is asleep" {
+    two_gpus
+    fake_rocm 7.2.4 librocm_smi64.so.1
+    put "$(card 04)/power/runtime_status" suspended
+    replay_with_rocm
+    expect '[.gpus[].health.celsius] == [45, null]'
+}
+
 @test "a management library that fails, aborts or hangs never fails the node" {
     fake_rocm 7.2.4 librocm_smi64.so.7
     for fault in error:rsmi_init=8 abort:rsmi_dev_memory_usage_get hang:rsmi_init; do

@@ -76,6 +76,10 @@ misbehaves() {
     expect '.verdict.summary | contains("miopenFindConvolutionForwardAlgorithm") and contains("--timeout")'
 }
 
+@test "HIP's busy wait for a library's kernel is no work" {
+    FAKE_AFTER=rocblas_sgemm misbehaves spin:hipDeviceSynchronize blas.gemm probe-timeout hipDeviceSynchronize
+}
+
 @test "one bad GPU of three is named, and the others are still proven" {
     machine mi210 mi210 mi210
     export FAKE_GPUS=gfx90a@03,gfx90a@04,gfx90a@05 FAKE_ON=04

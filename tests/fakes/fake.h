@@ -1,12 +1,16 @@
 /* One fake that stands in for HIP, rocBLAS, MIOpen, ROCr and rocm_smi, to test how the doctor handles their
  * faults. It proves nothing about success: tests/gpu does that on the real libraries.
  *
- *   FAKE         ACTION:POINT[=NUMBER],...  POINT is a function, a kernel, or "load". ACTION is one of hang,
- *                spin, abort, exit, error, wrong, flood, gush (flood without end), garble, orphan, litter,
- *                wait (for NUMBER ms), deep (use 1 MiB of stack), stick (become unreapable), vanish (make the
- * file FAKE_GONE) FAKE_GONE    a file: once it exists, the first GPU is gone FAKE_SAYS    printed just before
- * the fault FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03 FAKE_ON      the bus of the only GPU on which
- * faults happen FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
+ *   FAKE         ACTION:POINT[=NUMBER],...  POINT is a function, a kernel, or "load". ACTION is one of
+ *                hang, spin, abort, exit, error, wrong, flood, gush (flood without end), garble,
+ *                orphan, litter, wait (for NUMBER ms), deep (use 1 MiB of stack),
+ *                stick (become unreapable), vanish (make the file FAKE_GONE)
+ *   FAKE_GONE    a file: once it exists, the first GPU is gone
+ *   FAKE_AFTER   a point that the process must have passed before any fault happens
+ *   FAKE_SAYS    printed just before the fault
+ *   FAKE_GPUS    TARGET@BUS,...  by default gfx1100@03
+ *   FAKE_ON      the bus of the only GPU on which faults happen
+ *   FAKE_UNLESS  NAME=VALUE, a variable that cures the faults */
 #ifndef TESTS_FAKES_FAKE_H
 #define TESTS_FAKES_FAKE_H
 

@@ -113,6 +113,12 @@ __attribute__((noinline)) static void use_a_megabyte_of_stack(void)
 
 int fake_enter(const char *point)
 {
+    static _Atomic bool armed;
+    const char *after = getenv("FAKE_AFTER");
+    if (after && strcmp(after, point) == 0)
+        armed = true;
+    if (after && !armed)
+        return 0;
     leave_traces(point);
     if (wanted("flood", point) || wanted("gush", point))
         flood(wanted("gush", point));

@@ -75,9 +75,14 @@ int rsmi_dev_ecc_count_get(uint32_t index, uint64_t block, uint64_t *counts)
     return 0;
 }
 
-int rsmi_dev_pci_bandwidth_get(uint32_t index, void *table)
+int rsmi_dev_pci_bandwidth_get(uint32_t index, uint32_t *table)
 {
-    return 2;
+    /* As ROCm 6 has it for a GPU without power states, and as amd-smi has it. */
+    table[1] = 24;
+    table[2] = 5;
+    table[70] = 16;
+    table[75] = table[24] = (uint32_t)variable("FAKE_LANES", 0);
+    return table[75] ? 0 : 2;
 }
 
 int amdsmi_init(uint64_t flags)
@@ -107,7 +112,7 @@ int amdsmi_get_temp_metric(uint32_t index, int sensor, int metric, int64_t *degr
 }
 
 #define SAME_AS(function) __attribute__((alias(#function)))
-int amdsmi_get_pcie_info(uint32_t index, void *table) SAME_AS(rsmi_dev_pci_bandwidth_get);
+int amdsmi_get_pcie_info(uint32_t index, uint32_t *table) SAME_AS(rsmi_dev_pci_bandwidth_get);
 int amdsmi_get_gpu_bdf_id(uint32_t index, uint64_t *address) SAME_AS(rsmi_dev_pci_id_get);
 int amdsmi_get_gpu_memory_usage(uint32_t index, int type, uint64_t *bytes) SAME_AS(rsmi_dev_memory_usage_get);
 int amdsmi_get_gpu_ecc_count(uint32_t index, uint64_t block, uint64_t *counts)

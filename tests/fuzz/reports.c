@@ -6,7 +6,7 @@ static void try_input(const struct sample *sample)
 {
     static FILE *nowhere;
     nowhere = nowhere ? nowhere : fopen("/dev/null", "we");
-    struct fleet fleet = {json_object(), json_object(), json_array()};
+    struct fleet fleet = fleet_new();
     fleet_read(&fleet, sample->path);
     MUST(fleet.reports || json_array_size(fleet.unreadable) || memchr(sample->text, '[', sample->size) ||
          strlen(sample->text) < sample->size);
@@ -14,7 +14,7 @@ static void try_input(const struct sample *sample)
     json_t *document = fleet_json(&fleet);
     MUST(document && nowhere);
     write_fleet_page(&fleet, nowhere);
-    json_t *const all[] = {document, fleet.nodes, fleet.kinds, fleet.unreadable};
+    json_t *const all[] = {document, fleet.nodes, fleet.kinds, fleet.unreadable, fleet.times};
     for (size_t i = 0; i < LENGTH(all); i++)
         json_decref(all[i]);
 }

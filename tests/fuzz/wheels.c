@@ -1,6 +1,7 @@
 /* A wheel's archive, name and metadata, and an index's page. */
 #include "doctor/formats/distribution.h"
 #include "doctor/formats/simple.h"
+#include "doctor/formats/url.h"
 #include "doctor/probe/code.h"
 #include "doctor/probe/zip.h"
 #include "tests/fuzz/fuzz.h"
@@ -19,7 +20,10 @@ static void try_input(const struct sample *sample)
     if (wheel_name_parse(sample->text, &name))
         wheel_rank(&name, &platform);
     try_metadata(sample->text);
-    page_parse(sample->text, &(struct page){0});
+    struct page page = {0};
+    page_parse(sample->text, &page);
+    EACH (link, page.links)
+        url_origin(url_join(url_join("https://a/b/", text_or(page.base, "")), link->url));
 
     struct zip *zip = NULL;
     if (zip_open(sample->path, &zip))

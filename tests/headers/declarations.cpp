@@ -126,9 +126,10 @@ EQUAL(ours::TEMPERATURE_NOW, RSMI_TEMP_CURRENT);
 EQUAL(ours::TEMPERATURE_CRITICAL, RSMI_TEMP_CRITICAL);
 EQUAL(ours::BLOCK_UMC, RSMI_GPU_BLOCK_UMC);
 EQUAL(8, offsetof(rsmi_error_count_t, uncorrectable_err));
-static_assert(offsetof(rsmi_pcie_bandwidth_t, lanes) >= 4 * ours::FIRST_LANES &&
-              offsetof(rsmi_pcie_bandwidth_t, lanes) + sizeof(rsmi_pcie_bandwidth_t::lanes) <=
-                  4 * ours::END_OF_LANES);
+static_assert(offsetof(rsmi_pcie_bandwidth_t, lanes) ==
+              sizeof(uint32_t) *
+                  (offsetof(rsmi_frequencies_t, num_supported) == 0 ? ours::OLD_LANES : ours::NEW_LANES));
+static_assert(offsetof(rsmi_frequencies_t, current) == offsetof(rsmi_frequencies_t, num_supported) + 4);
 #endif
 
 #ifdef WITH_AMD_SMI

@@ -16,6 +16,7 @@ static const struct hip_layout LAYOUT_R0600 = HIP_LAYOUT_R0600;
 xlr_error *xlri_hip_failure(const struct hip *hip, const char *call, int status)
 {
     xlr_code code = XLR_VENDOR_ERROR;
+    xlri_hip_forget_error(hip, status);
     if (status == HIP_OUT_OF_MEMORY)
         code = XLR_OUT_OF_MEMORY;
     else if (status == HIP_NO_DEVICE)

@@ -42,6 +42,7 @@ struct hip {
     int (*hipInit)(unsigned flags);
     int (*hipRuntimeGetVersion)(int *version);
     const char *(*hipGetErrorName)(int status);
+    int (*hipGetLastError)(void);
     int (*hipGetDeviceCount)(int *count);
     int (*hipGetDeviceProperties)(void *properties, int device);
     int (*hipGetDevicePropertiesR0600)(void *properties, int device);
@@ -83,7 +84,7 @@ struct hip {
 
 /* clang-format off */
 #define HIP_FUNCTIONS(NEEDED, OPTIONAL) \
-    NEEDED(hipInit) OPTIONAL(hipRuntimeGetVersion) OPTIONAL(hipGetErrorName) NEEDED(hipGetDeviceCount) \
+    NEEDED(hipInit) OPTIONAL(hipRuntimeGetVersion) OPTIONAL(hipGetErrorName) OPTIONAL(hipGetLastError) NEEDED(hipGetDeviceCount) \
     NEEDED(hipSetDevice) NEEDED(hipDeviceSynchronize) NEEDED(hipMalloc) NEEDED(hipFree) \
     NEEDED(hipMemcpy) NEEDED(hipModuleLoadData) NEEDED(hipModuleUnload) NEEDED(hipModuleGetFunction) \
     NEEDED(hipModuleLaunchKernel) OPTIONAL(hipMemGetInfo) OPTIONAL(hipDeviceCanAccessPeer) \
@@ -141,6 +142,14 @@ struct hip_properties {
 #define HIP_CALL_IF_PRESENT(hip, function, ...)             \
     ((hip)->function ? HIP_CALL(hip, function, __VA_ARGS__) \
                      : xlri_fail(XLR_UNIMPLEMENTED, 0, "this HIP lacks " #function))
+/* From HIP 7 on an error stays with the thread until it is read, and the program's next check would take it
+ * for its own. */
+static inline void xlri_hip_forget_error(const struct hip *hip, int status)
+{
+    if (status && hip->hipGetLastError)
+        hip->hipGetLastError();
+}
+
 xlr_error *xlri_hip_failure(const struct hip *hip, const char *call, int status);
 static inline xlr_error *xlri_hip_check(const struct hip *hip, const char *call, int status)
 {

@@ -77,6 +77,7 @@ static xlr_error *reach_peer(struct rocm_device *device, const struct rocm_devic
     int status = can && hip->hipDeviceEnablePeerAccess
                      ? XLR_CALL(hip, hipDeviceEnablePeerAccess, peer->ordinal, 0)
                      : 0;
+    xlri_hip_forget_error(hip, status);
     return xlri_hip_check(hip, "hipDeviceEnablePeerAccess",
                           status == HIP_PEER_ACCESS_ALREADY_ENABLED ? 0 : status);
 }

@@ -42,6 +42,7 @@ static xlr_error *load_best(struct rocm_device *device, const xlr_program *progr
     XLR_TRY(xlri_rocm_activate(device));
     *chosen = code->target;
     int status = XLR_CALL(device->hip, hipModuleLoadData, &module->handle, code->data);
+    xlri_hip_forget_error(device->hip, status);
     if (generic &&
         (status == HIP_INVALID_IMAGE || status == HIP_NO_BINARY_FOR_GPU || status == HIP_INVALID_KERNEL_FILE))
         return xlri_fail(
@@ -102,6 +103,7 @@ xlr_error *xlri_rocm_launch(void *device, void *module, const xlr_launch *launch
     XLR_TRY(xlri_rocm_activate(device));
     if (!function) {
         const int status = XLR_CALL(hip, hipModuleGetFunction, &function, own->handle, launch->kernel);
+        xlri_hip_forget_error(hip, status);
         if (status == HIP_NOT_FOUND)
             return xlri_fail(XLR_NOT_FOUND, status, "the module has no kernel named %s", launch->kernel);
         XLR_TRY(xlri_hip_check(hip, "hipModuleGetFunction", status));

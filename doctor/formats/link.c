@@ -1,0 +1,17 @@
+#include "doctor/formats/link.h"
+
+#include <stdlib.h>
+
+struct link_state link_best_state(const char *text)
+{
+    const struct texts words = text_words(text);
+    struct link_state best = {0};
+    uint64_t lanes = 0;
+    EACH (word, words) {
+        if (**word == 'x' && text_number(*word + 1, 10, &lanes) && lanes > best.lanes)
+            best.lanes = lanes;
+        if (text_has(*word, "GT/s") && strtod(*word, NULL) > best.transfers)
+            best.transfers = strtod(*word, NULL);
+    }
+    return best;
+}
