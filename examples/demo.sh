@@ -5,9 +5,9 @@ set -eu
 doctor=$(realpath "$1")
 cd "$(dirname "$0")/.."
 
-for example in examples/*/; do
+for manifest in examples/*/rocm-doctor-recording.json; do
     printf '\n=== %s (a made-up recording) ===\n' \
-        "$(sed -n 's/.*"about": "\(.*\)",/\1/p' "$example/rocm-doctor-recording.json")"
+        "$(sed -n 's/.*"about": "\(.*\)",/\1/p' "$manifest")"
     # Status 1 is a fault found, which is what most examples are for.
-    "$doctor" --sysroot "${example%/}" || [ $? -eq 1 ]
+    "$doctor" --sysroot "${manifest%/*}" || [ $? -eq 1 ]
 done

@@ -19,6 +19,10 @@ install_packages() {
     [ ${#headers[@]} = 0 ] || unpack_headers / "${headers[@]}" | sed 's/$/ (headers only)/' >>$list
     # hiprtc opens HIP by this name.
     for library in /usr/lib/*/libamdhip64.so.?; do ln -sf "${library##*/}" "${library%.?}"; done
+    # Debian's MIOpen 6.4 runs its OpenCL compiler from the folder that it was built in.
+    { grep -ahos '/build/[^[:space:][:cntrl:]]*/clang-[0-9]*' /usr/lib/*/libMIOpen.so.1 || true; } | sort -u | while read -r compiler; do
+        mkdir -p "${compiler%/*}" && ln -s "/usr/bin/${compiler##*/}" "$compiler"
+    done
     apt-get clean
     rm -rf /var/lib/apt/lists/* /var/cache/debconf/*-old
 }

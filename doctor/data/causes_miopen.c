@@ -32,6 +32,8 @@ const struct cause MIOPEN_CAUSES[] = {
         {"isystem", .summary = "This MIOpen gives clang -isystem /usr/include, which hides the C headers from the C++ "
                                "ones. Have clang drop that option, in programs that use MIOpen.",
          .commands = {DROP_ISYSTEM}},
+        {"build-folder", .summary = "This MIOpen looks for its compiler in the folder that it was built in. Put a link there.",
+         .commands = {"sudo mkdir -p \"$(dirname {compiler})\"", "sudo ln -s \"$(command -v \"$(basename {compiler})\")\" {compiler}"}},
         {.where = FROM_DISTRIBUTION, .summary = "Install it, with HIP's headers and device libraries. Debian's MIOpen 6.4 also needs one of "
                                                 "its compiler options dropped.",
          .commands = {"sudo apt-get install hipcc {package}", DROP_ISYSTEM}},

@@ -19,6 +19,7 @@ static const struct {
     {"Failed to load kernel source", "miopen-kernels-stripped"}, /* MIOpen, kernel.cpp.in */
     {"#include_next <math.h>", "miopen-jit-compiler/isystem"},   /* clang, as Debian's MIOpen 6.4 runs it */
     {"' file not found", "miopen-jit-headers"},                  /* clang, through hiprtc */
+    {"sh: 1: /build/", "miopen-jit-compiler/build-folder"},      /* the same MIOpen, for its OpenCL kernels */
     {": not found", "miopen-jit-compiler"},                      /* the shell that MIOpen starts */
     {"hipErrorNoBinaryForGpu", "arch-not-compiled-in"},          /* clr, hip_code_object.cpp */
     {"reason :GPU Hang", "gpu-hang"},                            /* ROCr, runtime.cpp */

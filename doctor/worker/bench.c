@@ -48,9 +48,10 @@ void work_bench(const struct work *work)
         error = trial_finish(&trial, &tally);
         json_object_update_new(data, tally_json(&tally, seed));
         /* rocBLAS and MIOpen are optional. */
-        if (device && xlr_error_code(error) == XLR_NOT_FOUND && !xlr_error_vendor_code(error))
-            send_failure(XLR_UNIMPLEMENTED, "%s", xlr_error_message(error));
-        else
-            send_result(error, data);
+        const bool absent = device && xlr_error_code(error) == XLR_NOT_FOUND && !xlr_error_vendor_code(error);
+        if (absent)
+            json_object_update_new(data, json_pack("{si so}", "code", XLR_UNIMPLEMENTED, "message",
+                                                   json_text(xlr_error_message(error))));
+        send_result(absent ? NULL : error, data);
     }
 }

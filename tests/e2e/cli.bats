@@ -130,8 +130,8 @@ EOT
 
 @test "the demo shows every example as a recording, with the cause that its name gives" {
     run -0 "$ROOT/examples/demo.sh" "$DOCTOR"
-    for example in "$ROOT"/examples/*/; do
-        example=$(basename "$example")
+    for example in "$ROOT"/examples/*/sys; do
+        example=$(basename "${example%/sys}")
         [[ $output == *"RECORDING examples/$example"* ]]
         json --sysroot "$ROOT/examples/$example"
         expect "[.checks[].cause | select(.)] == ([\"$example\"] - [\"healthy\"])"
@@ -145,7 +145,7 @@ EOT
 @test "every cause has a test that expects it" {
     json causes
     for cause in $(jq -r '.causes[].id' "$REPORT"); do
-        grep -qE "(fails_with|warns_with|cause ==) \"?$cause\b" "$BATS_TEST_DIRNAME"/*.bats ||
+        grep -qE "(fails_with|warns_with|cause ==) [\\\"]*$cause\b" "$BATS_TEST_DIRNAME"/*.bats ||
             grep -qE "\"causes\": ?\"${cause}[\"/ ]" "$ROOT/doctor/data/patterns.json" || { echo "untested: $cause" && false; }
     done
 }

@@ -5,6 +5,7 @@ load ../lib/common
 
 setup() {
     isolate
+    unset ROCM
     cd "$BATS_TEST_TMPDIR" || return
 }
 

@@ -127,3 +127,10 @@ home_on_nfs() {
     warns_with vendor-call-failed
     expect 'check("dnn.rnn").status == "warn" and check("dnn.conv").status == "pass"'
 }
+
+@test "a compiler that MIOpen looks for in its build folder" {
+    FAKE=error:miopenFindConvolutionForwardAlgorithm=7 FAKE_SAYS='sh: 1: /build/miopen-6.4.3+dfsg/build/clang-21: not found' replay_with_rocm
+    fails_with miopen-jit-compiler
+    fix_has 'sudo mkdir -p "'
+    fix_has '" /build/miopen-6.4.3+dfsg/build/clang-21'
+}

@@ -13,7 +13,7 @@ passes_inside() {
     # shellcheck disable=SC2086
     "$@" ${GPU_LAUNCHER:-} rocm-doctor --timeout "${GPU_TIMEOUT:-900}" --json >"$REPORT" || status=$?
     is_healthy
-    expect '[check("kernel.matmul", "blas.gemm", "dnn.conv", "dnn.conv_tuned", "dnn.dropout").status] | unique == ["pass"]'
+    expect '[check("kernel.matmul", "blas.gemm", "dnn.conv", "dnn.conv_tuned", "dnn.dropout", "dnn.rnn").status] | unique == ["pass"]'
 }
 
 @test "the image, as any user on a read-only root" {
