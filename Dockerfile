@@ -21,6 +21,8 @@ COPY . .
 FROM ${BASE} AS headers
 USER root
 ARG ROW=7.2
+# A checksum of docker/, since podman's cache does not look into a mount.
+ARG SCRIPTS=
 RUN --mount=type=bind,source=docker,target=/run/docker /run/docker/inside/collect-headers.sh
 
 # Nothing is copied out of this stage until our declarations have been compiled against the release's headers.
@@ -33,6 +35,7 @@ USER root
 ARG ROW=7.2
 ARG FLAVOUR=default
 ARG GFX=
+ARG SCRIPTS=
 RUN --mount=type=bind,source=docker,target=/run/docker /run/docker/inside/install-rocm.sh
 COPY --from=checked /src/build/dist/tree/usr/local /usr/local
 COPY --chmod=755 docker/inside/entrypoint.sh /usr/local/libexec/xlr-entrypoint

@@ -41,6 +41,7 @@ base=$(docker/base.sh "$base")
 variable=$([ "$flavour" = slim ] || field variable)
 arguments=("TOOLS=$tools" "BUILDER=$builder" "BASE=$base" "ROCM=$name" "ROW=$row" "FLAVOUR=$flavour" "GFX=$gfx" "JAX=$jax"
     "VERSION=$(sed -n 's/^#define XLR_VERSION "\(.*\)"/\1/p' runtime/include/xlr/xlr.h)"
+    "SCRIPTS=$(cat docker/images.txt docker/table.sh docker/inside/* | cksum | cut -d' ' -f1)"
     "REVISION=$(git rev-parse HEAD 2>/dev/null || true)")
 # A Dockerfile cannot set a variable only sometimes.
 variable=${variable:-XLR_FLAVOUR=$flavour}
