@@ -160,6 +160,8 @@ struct diagnosis diagnose(const struct sys *sys, const struct settings *settings
     probe_machine(sys, engine.deadline, engine.facts);
     const bool *wanted = checks_to_run(settings);
     for (const struct check *check = CHECKS; check->id; check++)
+        engine.facts->settings.runs_kernels |= check->probe == &PROBE_KERNELS && wanted[check - CHECKS];
+    for (const struct check *check = CHECKS; check->id; check++)
         run_check(&engine, check, wanted[check - CHECKS]);
     judge_needs(engine.facts, &engine.results);
     waive_faults(engine.results, settings);

@@ -18,7 +18,9 @@ static void gather_kernels(const struct request *request)
 {
     struct orders orders = {0};
     EACH (gpu, request->gpus)
-        (*gpu)->kernels = order_on_gpu(&orders, request, "kernels", *gpu)->job;
+        (*gpu)->kernels = job_began(request->facts->hip_devices, "copy")
+                              ? request->facts->hip_devices
+                              : order_on_gpu(&orders, request, "kernels", *gpu)->job;
     jobs_run(orders, request->deadline);
 
     /* If a copy that hung works without the DMA engines, they are the cause. */

@@ -39,24 +39,43 @@ static struct gpu *add_gpu(struct facts *facts, const json_t *device)
     return gpu;
 }
 
-/* The layer under HIP is asked at the same time. From ROCm 6.3 libhsakmt is inside ROCr, and one that is
- * still found is a leftover. */
-static void order_thunk(struct orders *orders, struct facts *facts)
+/* From ROCm 6.3 libhsakmt is inside ROCr, and one that is still found is a leftover. */
+static const char *find_hsakmt(const struct facts *facts)
 {
-    bool inside_rocr = !version_within(facts->rocm.version, "0-6.2") && facts->rocm.version.count;
-    const char *hsakmt = inside_rocr ? NULL : find_rocm_library(facts, "libhsakmt.so");
-    const char *library = hsakmt ? hsakmt : find_rocm_library(facts, "libhsa-runtime64.so");
-    if (library && !facts->wsl.present)
-        facts->thunk = order_rocm_job(orders, facts, hsakmt ? "hsakmt" : "rocr", library)->job;
+    const bool inside_rocr = !version_within(facts->rocm.version, "0-6.2") && facts->rocm.version.count;
+    return inside_rocr || facts->wsl.present ? NULL : find_rocm_library(facts, "libhsakmt.so");
+}
+
+/* Asks HIP and the layer under it, side by side. Starting HIP takes longer than all the kernels, so with one
+ * GPU the child that has started it goes on to ask its ROCr and to run them. */
+static void ask_runtimes(const struct request *request)
+{
+    struct facts *facts = request->facts;
+    const char *hsakmt = find_hsakmt(facts);
+    const char *rocr = hsakmt || facts->wsl.present ? NULL : find_rocm_library(facts, "libhsa-runtime64.so");
+    const bool goes_on = facts->settings.runs_kernels && facts_visible(facts) == 1;
+    struct orders orders = {0};
+    facts->hip_devices = order_rocm_job(&orders, facts, goes_on ? "all-on-one" : "devices",
+                                        goes_on ? text_or(rocr, "") : "rocm")
+                             ->job;
+    if (hsakmt || (rocr && !goes_on))
+        facts->thunk =
+            order_rocm_job(&orders, facts, hsakmt ? "hsakmt" : "rocr", hsakmt ? hsakmt : rocr)->job;
+    jobs_run(orders, goes_on
+                         ? probe_deadline(request->run_deadline, PROBE_KERNELS.share[facts->settings.level])
+                         : request->deadline);
+    if (!rocr || !goes_on)
+        return;
+    struct request later = *request;
+    later.deadline = probe_deadline(request->run_deadline, 20);
+    facts->thunk =
+        job_began(facts->hip_devices, "thunk") ? facts->hip_devices : run_rocm_job(&later, "rocr", rocr);
 }
 
 static void gather_devices(const struct request *request)
 {
     struct facts *facts = request->facts;
-    struct orders orders = {0};
-    facts->hip_devices = order_rocm_job(&orders, facts, "devices", "rocm")->job;
-    order_thunk(&orders, facts);
-    jobs_run(orders, request->deadline);
+    ask_runtimes(request);
     const struct task *task = job_task(facts->hip_devices, "devices");
     if (task->outcome != TASK_RETURNED)
         return;

@@ -29,6 +29,7 @@ struct settings {
     struct needs LIST(struct need) needs;
     struct texts only, skip, scopes;
     bool strict;
+    bool runs_kernels; /* whether a selected check needs them */
 };
 
 enum {

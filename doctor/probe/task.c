@@ -12,3 +12,8 @@ bool task_succeeded(const struct task *task)
 {
     return task->outcome == TASK_RETURNED && task->code == XLR_OK && task->tally.wrong == 0;
 }
+
+bool job_began(const struct job *job, const char *name)
+{
+    return job_task(job, name) != &job->unbegun;
+}

@@ -35,6 +35,7 @@ struct job {
 
 /* Never NULL. */
 const struct task *job_task(const struct job *job, const char *name);
+bool job_began(const struct job *job, const char *name);
 /* Whether it returned, without an error and without a wrong value. */
 bool task_succeeded(const struct task *task);
 

@@ -100,7 +100,7 @@ void work_outside(const struct work *work)
     send_result(NULL, json_pack("{so}", "plugins", plugins));
 }
 
-void work_devices(const struct work *work)
+bool list_devices(const struct work *work)
 {
     struct work own = *work;
     send_begin("devices");
@@ -115,5 +115,11 @@ void work_devices(const struct work *work)
             json_array_append_new(devices, device_json(xlr_device_get_info(device)));
     }
     const char *version = error ? NULL : xlr_plugin_version(platform);
-    send_result(error, json_pack("{so so}", "devices", devices, "version", json_text(version)));
+    return send_result(error, json_pack("{so so}", "devices", devices, "version", json_text(version))) &&
+           count == 1;
+}
+
+void work_devices(const struct work *work)
+{
+    list_devices(work);
 }

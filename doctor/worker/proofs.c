@@ -2,6 +2,7 @@
 #include "doctor/base/clock.h"
 #include "doctor/worker/verbs.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +85,16 @@ void work_kernels(const struct work *work)
     uint64_t bytes = 0;
     xlr_error *error = xlr_device_free_memory(bench.device, &bytes);
     send_result(error, json_pack("{so}", "free_bytes", json_known(bytes)));
+}
+
+void work_all_on_one(const struct work *work)
+{
+    if (!list_devices(&(struct work){work->registry, "rocm", work->rocm}))
+        return;
+    /* Only the ROCr that HIP has loaded: a second one would spoil the process. */
+    if (*work->subject && dlopen(work->subject, RTLD_NOW | RTLD_NOLOAD))
+        work_rocr(work);
+    work_kernels(&(struct work){work->registry, "0", work->rocm});
 }
 
 /* By the tiled kernel, so that it needs no BLAS; by BLAS on a platform that runs no kernels. */

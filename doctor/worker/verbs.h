@@ -41,6 +41,9 @@ json_t *tally_json(const struct tally *tally, uint32_t seed);
 
 void work_load(const struct work *work);
 void work_devices(const struct work *work);
+/* The same, which also gives whether there is just one. */
+bool list_devices(const struct work *work);
+void work_all_on_one(const struct work *work);
 void work_kernels(const struct work *work);
 void work_gemm(const struct work *work);
 void work_conv(const struct work *work);

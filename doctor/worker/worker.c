@@ -22,6 +22,7 @@ static const struct {
     {"load", work_load},
     {"devices", work_devices},
     {"kernels", work_kernels},
+    {"all-on-one", work_all_on_one},
     {"gemm", work_gemm},
     {"conv", work_conv},
     {"conv-on-main-stack", work_conv_on_main_stack},

@@ -11,6 +11,7 @@
  *   devices             platform      devices                    version, devices
  *   kernels             ordinal@PCI   each of SMOKE_PROOFS       the tally, seed, code_object
  *                                     memory                     free_bytes
+ *   all-on-one          ROCr          as devices, rocr and kernels, if HIP has one GPU
  *   gemm                ordinal@PCI   gemm                       the tally, seed
  *   conv                ordinal@PCI   conv, conv_tuned, dropout  the same; on a stack as small as XLA's
  *   conv-on-main-stack  ordinal@PCI   conv, conv_tuned, dropout  the same

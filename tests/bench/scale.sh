@@ -16,11 +16,10 @@ grows() {
         jq -e 'has("error") or .files[0].error | not' output >/dev/null
         peaks+=("$(tail -1 peak)")
     done
-    hyperfine --shell=none --ignore-failure --warmup 1 --runs 5 --style none --export-json times.json "${commands[@]}" 2>/dev/null
-    jq -r --arg name "$1, $2 $3" --argjson peaks "[${peaks[0]}, ${peaks[1]}]" 'def tenths: . * 10 | round / 10;
-        [.results[].median * 1000] as $times | [$times, $peaks | .[1] / .[0]] as $growth |
+    medians 5 "${commands[@]}" | jq -r --arg name "$1, $2 $3" --argjson peaks "[${peaks[0]}, ${peaks[1]}]" 'def tenths: . * 10 | round / 10;
+        [.[].median * 1000] as $times | [$times, $peaks | .[1] / .[0]] as $growth |
         "\($name): \($times[0] | tenths) ms, \($peaks[0] / 1024 | tenths) MiB; ten times that takes \($growth[0] | tenths) times the time " +
-        "and \($growth[1] | tenths) times the memory: \(if ($growth | max) < 15 then "linear" else "MISSED" end)"' times.json
+        "and \($growth[1] | tenths) times the memory: \(if ($growth | max) < 15 then "linear" else "MISSED" end)"'
 }
 
 grows topology 64 GPUs '--sysroot @'
