@@ -13,6 +13,9 @@ if ! ${GPU_LAUNCHER:-} "$1" --level smoke --json >report; then
 fi
 cc -O2 "$ROOT/tests/bench/bare.c" "$(jq -r .rocm.hip_library report)" -Wl,-rpath,"$(dirname "$(jq -r .rocm.hip_library report)")" -o bare
 bare="${GPU_LAUNCHER:-} ./bare '$2/$(jq -r 'first(.gpus[] | select(.visible)).gfx' report).hsaco'"
-eval "$bare"
-# 1 / 1.3
-compare 10 0.77 null 'smoke level' "${GPU_LAUNCHER:-} '$1' --level smoke --json" 'bare HIP' "$bare"
+eval "AMD_COMGR_CACHE=0 $bare"
+# 0.77 is 1 / 1.3. HIP compiles its copying kernels at each start, unless it has cached them; the doctor never has.
+for cache in 0:cold 1:warm; do
+    compare 10 0.77 null 'smoke level' "${GPU_LAUNCHER:-} '$1' --level smoke --json" \
+        "bare HIP, ${cache#*:}" "env AMD_COMGR_CACHE=${cache%:*} AMD_COMGR_CACHE_DIR=$scratch/cache $bare"
+done
