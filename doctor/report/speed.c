@@ -22,6 +22,13 @@ static double share_of(const struct reading *reading)
     return reading->peak > 0 ? reading->median / reading->peak : 0;
 }
 
+static void add_feature(json_t *features, const char *operation, const char *precision, const char *state)
+{
+    if (!json_object_get(features, operation))
+        json_object_set_new(features, operation, json_object());
+    json_object_set_new(json_object_get(features, operation), precision, json_string(state));
+}
+
 json_t *speed_json(const struct speed *speed, struct findings findings)
 {
     json_t *measures = json_object();
@@ -38,8 +45,7 @@ json_t *speed_json(const struct speed *speed, struct findings findings)
                                           "share", figure_json(share_of(reading)), "baseline",
                                           figure_json(reading->baseline)));
         else
-            json_object_update_recursive(
-                features, json_pack("{s{ss}}", parts.items[0], parts.items[1], finding->state));
+            add_feature(features, parts.items[0], parts.items[1], finding->state);
     }
     return json_pack("{ss so so so so so}", "device", speed->device, "name", json_text(device_name(speed)),
                      "gfx", json_text(speed->gpu ? speed->gpu->gfx : NULL), "pci",

@@ -28,7 +28,10 @@ misbehaves() {
 @test "a busy wait for a kernel" { misbehaves spin:smoke_scratch kernel.scratch probe-timeout hipModuleLaunchKernel; }
 @test "an abort while loading" { misbehaves abort:load hip.load probe-crashed 'dlopen(libamdhip64.so.7)'; }
 @test "an abort in hipMalloc" { misbehaves abort:hipMalloc kernel.copy probe-crashed 'hipMalloc (signal 6'; }
-@test "an exit with status 0" { misbehaves exit:hipModuleLoadData kernel.elementwise probe-crashed 'hipModuleLoadData (exit status 0'; }
+@test "an exit with status 0" {
+    # A child frees nothing, and the leak check at exit() would change its status.
+    ASAN_OPTIONS=detect_leaks=0 misbehaves exit:hipModuleLoadData kernel.elementwise probe-crashed 'hipModuleLoadData (exit status 0'
+}
 @test "a flood without end" { misbehaves gush:hipGetDeviceCount hip.devices probe-timeout hipGetDeviceCount; }
 @test "a crash that leaves a child holding the pipes, and files" {
     misbehaves orphan:hipMemcpy,litter:hipMemcpy,abort:hipMemcpy kernel.copy probe-crashed hipMemcpy
