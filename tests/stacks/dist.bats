@@ -9,7 +9,7 @@ setup_file() {
     git clone -q "$ROOT" "$CLONE"
     mkdir -p "$ROOT/.cache"
     ln -s "$ROOT/.cache" "$CLONE"
-    MAKEFLAGS='' make -s -C "$CLONE" wheel deb
+    MAKEFLAGS='' make -s -C "$CLONE" wheel deb BUILD=build
 }
 
 setup() {
@@ -55,7 +55,7 @@ diagnoses() {
 }
 
 @test "make install" {
-    MAKEFLAGS='' make -sj2 -C "$CLONE" install PREFIX="$PWD/prefix"
+    MAKEFLAGS='' make -sj2 -C "$CLONE" install BUILD=build PREFIX="$PWD/prefix"
     rm -r "$CLONE/build/bin"
     diagnoses prefix/bin/rocm-doctor
 }
