@@ -4,7 +4,7 @@ CLANG ?= $(shell command -v clang-22 || command -v clang || echo clang-22)
 CODE ?= $(BUILD)/kernels
 
 WANTED_TARGETS := $(shell grep '^gfx' kernels/targets.txt)
-KNOWN_TARGETS := $(shell $(CLANG) --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus 2>&1)
+KNOWN_TARGETS := $(shell $(CLANG) --target=amdgcn-amd-amdhsa -nogpulib --print-supported-cpus 2>&1 || true)
 TARGETS := $(filter $(KNOWN_TARGETS),$(WANTED_TARGETS))
 LEFT_OUT := $(filter-out $(TARGETS),$(WANTED_TARGETS))
 

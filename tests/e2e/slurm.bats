@@ -5,6 +5,10 @@ load ../lib/common
 
 setup_file() {
     [ "$(id -u)" = 0 ] || skip "slurmd needs root"
+    # Slurm's daemons listen where this machine's name resolves to.
+    local address
+    address=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 {print $1}')
+    [[ $address == 127.* ]] || skip "this machine's name does not resolve to a loopback address"
     export CLUSTER=$BATS_FILE_TMPDIR SLURM_CONF=$BATS_FILE_TMPDIR/slurm.conf
     local port=$((20000 + RANDOM % 1000 * 10))
     cd "$CLUSTER" || return
@@ -25,7 +29,7 @@ END
     echo "export SLURM_CONF=$SLURM_CONF" >>scripts/rocm-doctor.conf
     cat >slurm.conf <<END
 ClusterName=test
-SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldHost=$(hostname -s)($address)
 SlurmctldPort=$port
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 SlurmUser=root
@@ -42,7 +46,7 @@ ReturnToService=2
 Prolog=$CLUSTER/scripts/prolog.sh
 HealthCheckProgram=$CLUSTER/scripts/health-check.sh
 HealthCheckInterval=3
-NodeName=n[1-4] NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=[$((port + 1))-$((port + 4))]
+NodeName=n[1-4] NodeHostname=$(hostname -s) NodeAddr=$address Port=[$((port + 1))-$((port + 4))]
 PartitionName=all Nodes=ALL Default=YES
 END
     echo CgroupPlugin=cgroup/v1 >cgroup.conf
@@ -61,7 +65,8 @@ daemon() {
     echo $! >>"$CLUSTER/pids"
 }
 eventually() {
-    for _ in {1..300}; do
+    local limit=$((SECONDS + 90))
+    while [ "$SECONDS" -lt "$limit" ]; do
         ! "$@" || return 0
         sleep 0.2
     done
