@@ -3,12 +3,13 @@
 
 load ../lib/common
 
+# Kept from every other interface, Slurm's programs listen where this machine's name resolves to, and call back 127.0.0.1.
+can_run() { [ "$(id -u)" = 0 ] && [[ $(getent ahostsv4 "$(hostname)") == '127.0.0.1 '* ]]; }
+
+setup() { can_run || skip "Slurm needs root, and a host name that resolves to 127.0.0.1"; }
+
 setup_file() {
-    [ "$(id -u)" = 0 ] || skip "slurmd needs root"
-    # Slurm's daemons listen where this machine's name resolves to.
-    local address
-    address=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 {print $1}')
-    [[ $address == 127.* ]] || skip "this machine's name does not resolve to a loopback address"
+    can_run || return 0
     export CLUSTER=$BATS_FILE_TMPDIR SLURM_CONF=$BATS_FILE_TMPDIR/slurm.conf
     local port=$((20000 + RANDOM % 1000 * 10))
     cd "$CLUSTER" || return
@@ -29,7 +30,7 @@ END
     echo "export SLURM_CONF=$SLURM_CONF" >>scripts/rocm-doctor.conf
     cat >slurm.conf <<END
 ClusterName=test
-SlurmctldHost=$(hostname -s)($address)
+SlurmctldHost=$(hostname -s)(127.0.0.1)
 SlurmctldPort=$port
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
 SlurmUser=root
@@ -46,7 +47,7 @@ ReturnToService=2
 Prolog=$CLUSTER/scripts/prolog.sh
 HealthCheckProgram=$CLUSTER/scripts/health-check.sh
 HealthCheckInterval=3
-NodeName=n[1-4] NodeHostname=$(hostname -s) NodeAddr=$address Port=[$((port + 1))-$((port + 4))]
+NodeName=n[1-4] NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=[$((port + 1))-$((port + 4))]
 PartitionName=all Nodes=ALL Default=YES
 END
     echo CgroupPlugin=cgroup/v1 >cgroup.conf
