@@ -84,7 +84,7 @@ without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "the sanitizers need wha
     under env -i
     is_healthy
     mkdir gone && cd gone && rmdir ../gone
-    under env HOME=/nonexistent
+    under env HOME="$BATS_TEST_TMPDIR/nonexistent"
     is_healthy
 }
 
