@@ -14,8 +14,6 @@ under() {
     [ "$(jq -s length "$REPORT")" = 1 ]
 }
 
-without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "the sanitizers need what this test takes away"; }
-
 @test "a child that cannot be reaped, and whose own child holds the pipes" {
     OPTIONS='--timeout 3' under env FAKE=stick:hipInit,hang:hipInit
     local tracer

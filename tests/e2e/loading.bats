@@ -125,7 +125,7 @@ lacks_version() {
 }
 
 @test "an old libstdc++ in the active conda environment, which only its Python would load" {
-    [ -z "${SANITIZERS:-}" ] || skip "UBSan has loaded the system's libstdc++ already"
+    without_sanitizers "UBSan has loaded the system's libstdc++ already"
     versioned_object "$BATS_TEST_TMPDIR/system/libstdc++.so.6" GLIBCXX_3.4.29 GLIBCXX_3.4.30
     SOURCE='void at_GLIBCXX_3_4_30(void); void use(void) { at_GLIBCXX_3_4_30(); }' \
         layered librccl.so.1 "$BATS_TEST_TMPDIR/system/libstdc++.so.6" -Wl,-rpath,"$BATS_TEST_TMPDIR/system"

@@ -60,7 +60,8 @@ END
 @test "a link stays a link, and two names of one file are refused" {
     touch real.json && ln -s real.json link.json
     broken --output json=link.json
-    [ -L link.json ] && jq -e .verdict real.json
+    [ -L link.json ]
+    jq -e .verdict real.json
     run -2 "$DOCTOR" --output json=link.json --output junit=./real.json
     [[ $output == *'two formats'* ]]
 }

@@ -93,3 +93,6 @@ build_fake() {
     rm -f "$ROCM/lib/$1"
     "${CC:-cc}" -D_GNU_SOURCE -shared -fPIC "$ROOT"/tests/fakes/*.c -lm -o "$ROCM/lib/$1" "${@:2}"
 }
+
+# without_sanitizers [REASON]
+without_sanitizers() { [ -z "${SANITIZERS:-}" ] || skip "${1:-the sanitizers need what this test takes away}"; }
