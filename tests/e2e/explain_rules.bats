@@ -19,6 +19,8 @@ examples() {
     $PYTHON "$ROOT/tests/oracles/explain_examples.py" "$@" "$ROOT"/doctor/knowledge/tables/*.json "$ROOT"/doctor/subjects/apps/*/tables.json
 }
 
+@test "every further step is given for its own example" { examples otherwise "$DOCTOR"; }
+
 @test "every clue finds its own example" { examples clues "$BUILD/tests/clues"; }
 @test "every pattern explains its own example, with no gap, no command that does not parse, and no words of a live run" {
     examples patterns "$DOCTOR"

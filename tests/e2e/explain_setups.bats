@@ -76,11 +76,11 @@ NO_FIRMWARE='amdgpu 0000:03:00.0: Direct firmware load for amdgpu/gc_12_0_0_pfp.
 @test "pip's arguments are quoted for cmd too, and the program's own Python is mentioned, until the log names it" {
     explain 'AssertionError: Torch not compiled with CUDA enabled'
     commands_hold '"torch[device-all]=='
-    fix_holds 'a Python of its own'
+    steps_hold 'a Python of its own'
     explain '  File "/srv/venv/lib/python3.12/site-packages/torch/cuda/__init__.py", line 3' \
         'AssertionError: Torch not compiled with CUDA enabled'
     commands_hold /srv/venv/bin/python
-    fix_lacks 'a Python of its own'
+    steps_lack 'a Python of its own'
 }
 
 @test "a drive letter tells Windows, where an environment starts from Scripts" {
@@ -112,4 +112,23 @@ NO_FIRMWARE='amdgpu 0000:03:00.0: Direct firmware load for amdgpu/gc_12_0_0_pfp.
     commands_hold 'systemctl restart ollama.service'
     explain '$ ollama serve' '$ ollama run llama3' "$full"
     fix_lacks systemctl
+}
+
+@test "a step for another setup is left out once the log shows its own" {
+    local no_numa='ImportError: libnuma.so.1: cannot open shared object file: No such file or directory'
+    explain 'ROCm 6.4' "$no_numa"
+    steps_hold 'On SUSE'
+    explain 'ROCm 6.4' 'PRETTY_NAME="Ubuntu 24.04.1 LTS"' "$no_numa"
+    steps_lack 'On SUSE'
+    explain 'ROCm error: invalid device function'
+    steps_hold 'older cards'
+    explain "$(device 0 gfx1201)" 'ROCm error: invalid device function'
+    steps_lack 'older cards'
+}
+
+@test "the further steps follow the fix in the text, and a harmless line has none" {
+    run -1 "$DOCTOR" explain <<<'ROCm error: invalid device function'
+    [[ $output == *'Then confirm with: '*'If that does not help'*'- If the program came ready-built'* ]]
+    explain '/opt/amdgpu/share/libdrm/amdgpu.ids: No such file or directory'
+    expect '.findings[0] | .harmless and .otherwise == []'
 }

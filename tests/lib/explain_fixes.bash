@@ -6,6 +6,9 @@ first_commands() { jq -r '.findings[0].fix.commands[]' "$REPORT"; }
 fix_holds() { holds "$1" "$(first_fix)"; }
 fix_lacks() { [[ $(first_fix) != *"$1"* ]] || wrong "'$1' is in: $(first_fix)"; }
 commands_hold() { holds "$1" "$(first_commands)"; }
+first_steps() { jq -r '.findings[0].otherwise[]' "$REPORT"; }
+steps_hold() { holds "$1" "$(first_steps)"; }
+steps_lack() { [[ $(first_steps) != *"$1"* ]] || wrong "'$1' is in: $(first_steps)"; }
 
 # device NUMBER TARGET: llama.cpp's line about a GPU.
 device() { echo "  Device $1: AMD Radeon Graphics, $2 (0x0), VMM: no, Wave Size: 32"; }

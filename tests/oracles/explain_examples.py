@@ -1,7 +1,9 @@
 """Holds `explain` to what must be true of every row's example. Usage: explain_examples.py KIND PROGRAM TABLE...
 
-KIND is clues (each clue finds its own example; PROGRAM is built from clues.c), or patterns (each pattern explains its
-own example, in words and commands that a user can take; PROGRAM is the doctor).
+KIND is one of these:
+  clues      each clue finds its own example. PROGRAM is built from clues.c.
+  patterns   each pattern explains its own example, in words and commands that a user can take. PROGRAM is the doctor.
+  otherwise  each further step is given for its own example. PROGRAM is the doctor.
 """
 
 import json
@@ -25,6 +27,13 @@ def missed_clues(program: str, rows: list[dict[str, str]]) -> Iterator[str]:
         found = [json.loads(line) for line in output_of([program], row["example"]).splitlines()]
         if [row["phrase"], row.get("regex")] not in found:
             yield f"the clue '{row['phrase']}' misses its example"
+
+
+def missed_steps(doctor, rows):
+    for row in rows:
+        findings = json.loads(output_of([doctor, "explain", "--json"], row["example"]))["findings"]
+        if not findings or row["advice"] not in findings[0]["otherwise"]:
+            yield f"'{row['example']}' does not get the step '{row['advice']}'"
 
 
 def is_from(row, finding):
@@ -72,12 +81,14 @@ def bad_answers(doctor, rows):
 
 def main() -> int:
     kind, program, *tables = sys.argv[1:]
-    rows = [row for table in tables for row in json.loads(pathlib.Path(table).read_text()).get("patterns", [])]
+    member = "otherwise" if kind == "otherwise" else "patterns"
+    rows = [row for table in tables for row in json.loads(pathlib.Path(table).read_text()).get(member, [])]
     if kind == "patterns":
         rows = [row for row in rows if "weight" in row]
-    else:
+    elif kind == "clues":
         rows = [row for row in rows if "example" in row and "weight" not in row]
-    problems = set(missed_clues(program, rows) if kind == "clues" else bad_answers(program, rows))
+    check = {"clues": missed_clues, "patterns": bad_answers, "otherwise": missed_steps}[kind]
+    problems = set(check(program, rows))
     print(*sorted(problems), f"{len(rows)} rows, {len(problems)} problems", sep="\n")
     return 1 if problems or not rows else 0
 

@@ -1,6 +1,7 @@
 #include "doctor/commands/explain/explanation.h"
 
 #include "doctor/commands/explain/here.h"
+#include "doctor/commands/explain/otherwise.h"
 #include "doctor/commands/explain/rules.h"
 #include "doctor/commands/explain/windows.h"
 #include "doctor/commands/explain/wording.h"
@@ -89,6 +90,8 @@ static struct explanation explanation_of(const struct background *background, co
         made.apart = word_sentence(reading->match->pattern->apart, made.finding.bindings);
     if (!reading->live && !made.harmless && (reading->causes.count > 1 || reading->weight == WEIGHT_SYMPTOM))
         made.decide = command_that_decides(reading);
+    if (!made.harmless && !made.finding.fix.confirmed)
+        made.otherwise = steps_otherwise(background, reading, &made.finding);
     return made;
 }
 

@@ -10,6 +10,7 @@ struct explanation {
     struct finding finding; /* its cause, summary and fix */
     const char *apart;      /* what tells it from the line's other causes, or NULL */
     const char *decide;     /* the command that does, or NULL if there is nothing to decide */
+    struct texts otherwise; /* what to try if the fix does not help, or does not fit */
     size_t place;           /* among the line's causes; 0 for the likeliest */
     size_t more_lines;      /* that point to the same cause */
     bool harmless;

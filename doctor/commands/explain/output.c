@@ -46,13 +46,14 @@ json_t *explained_log_json(struct explained_log log, struct log_files files)
         const struct log_match *match = explanation->reading->match;
         json_array_append_new(
             list,
-            json_pack(
-                "{ss sb ss so so sI so so so so so}", "cause", cause_row(explanation->finding.cause)->id,
-                "harmless", explanation->harmless, "likelihood", likelihood(explanation), "line",
-                json_text(match->line), "file", json_text(file_of(files, match)->path), "line_number",
-                (json_int_t)number_in_file(files, match), "summary", json_text(explanation->finding.summary),
-                "reason", json_text(reason_of(explanation)), "apart", json_text(explanation->apart), "decide",
-                json_text(explanation->decide), "fix", fix_json(explanation->finding.fix)));
+            json_pack("{ss sb ss so so sI so so so so so so}", "cause",
+                      cause_row(explanation->finding.cause)->id, "harmless", explanation->harmless,
+                      "likelihood", likelihood(explanation), "line", json_text(match->line), "file",
+                      json_text(file_of(files, match)->path), "line_number",
+                      (json_int_t)number_in_file(files, match), "summary",
+                      json_text(explanation->finding.summary), "reason", json_text(reason_of(explanation)),
+                      "apart", json_text(explanation->apart), "decide", json_text(explanation->decide), "fix",
+                      fix_json(explanation->finding.fix), "otherwise", json_texts(explanation->otherwise)));
     }
     const struct log_match *failure = log.unexplained;
     return json_pack("{so so so}", "findings", list, "unexplained_line",
@@ -101,6 +102,10 @@ static void print_explanation(const struct explanation *explanation, struct log_
         printf("  Where it came from, this decides: %s\n", explanation->decide);
     if (!explanation->harmless)
         print_fixes((struct findings){.items = (struct finding *)&explanation->finding, .count = 1});
+    if (explanation->otherwise.count)
+        puts("  If that does not help, or does not fit your setup:");
+    EACH (step, explanation->otherwise)
+        print_hanging("    - ", *step);
 }
 
 void print_explained_log(struct explained_log log, struct log_files files)

@@ -205,19 +205,6 @@ static void mention_other_places(struct finding *finding)
                               fix->summary, texts_join(changes_for_shell(fix->placed), "; "));
 }
 
-/* Launchers and portable builds bring a Python of their own, which is not the one on the path. */
-static void mention_own_python(struct fix *fix, bool on_windows)
-{
-    const char *commands = texts_join(fix->commands, "\n");
-    if (!text_has(commands, "python -m pip ") || text_has(commands, " venv "))
-        return;
-    const char *examples = on_windows ? "venv\\Scripts\\python or python_embeded\\python" : "venv/bin/python";
-    fix->summary =
-        format("%s If the program has a Python of its own, such as %s in its folder, type that for "
-               "`python`.",
-               fix->summary, examples);
-}
-
 struct finding word_finding(const struct background *background, const struct reading *reading,
                             enum cause cause, const char *look_closer)
 {
@@ -245,8 +232,6 @@ struct finding word_finding(const struct background *background, const struct re
          summary);
     work_out_fix_for_any_system(&facts, &finding, look_closer);
     mention_other_places(&finding);
-    if (!python_of(&facts)->interpreter)
-        mention_own_python(&finding.fix, is_from_windows(background));
     mention_bundle(&finding);
     if (either)
         offer_override_first(&finding.fix);

@@ -116,6 +116,8 @@ int main(int argc, char **argv)
     /* Only the tests read these. */
     EACH_IN (pattern, all, "patterns")
         json_object_del((json_t *)pattern, "example");
+    EACH_IN (step, all, "otherwise")
+        json_object_del((json_t *)step, "example");
 
     FILE *header = create(argv[1], "names.h");
     FILE *source = create(argv[1], "knowledge.c");
