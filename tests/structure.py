@@ -18,6 +18,7 @@ SHARED = ("base", "io", "formats", "knowledge", "child", "engine", "report")
 PURE = re.compile(
     r"(__)?(str|stp|mem|rawmem|json_(?!load_|loadf|dumpf|dump_f)|reg(comp|exec|free)|v?snprintf|utf8proc_|ctype_|errno_)\w*"
     r"|__(asan|ubsan|sanitizer|stack_chk|isoc\d+_strto)\w*|calloc|free|qsort|fnmatch|to(lower|upper)|bcmp|_GLOBAL_\w+"
+    r"|ZSTD_(decompress|isError)"
 )
 # The end of the program when memory has run out, what the build generates, and two lists that are read for their names.
 TRUSTED = {"halt", "CAUSE_ROWS", "PLACEHOLDER_NAMES", "BUILT_IN_TABLES", "SUBJECTS", "MEASURES"}

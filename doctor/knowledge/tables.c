@@ -1,14 +1,30 @@
 #include "doctor/knowledge/tables.h"
 
+#include "doctor/base/halt.h"
+
+#include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
 static const json_t *newer_tables;
 
+/* Gives the bytes with a zero after them. They are not in the pool, which a caller may release. */
+static char *unpack(const struct compressed *compressed)
+{
+    char *bytes = calloc(compressed->full_size + 1, 1);
+    if (!bytes ||
+        ZSTD_isError(ZSTD_decompress(bytes, compressed->full_size, compressed->bytes, compressed->size)))
+        halt(OUT_OF_MEMORY);
+    return bytes;
+}
+
 static const char *built_in_text(const char *name)
 {
-    const struct built_in_table *table = BUILT_IN_TABLES;
+    struct built_in_table *table = BUILT_IN_TABLES;
     while (table->name && !text_is(table->name, name))
         table++;
+    if (table->name && !table->text)
+        table->text = unpack(&table->compressed);
     return table->text;
 }
 

@@ -25,11 +25,19 @@ void tables_use(const json_t *newer);
 /* Whether a release has a trait, such as TRAIT_ROCM_HAS_SEPARATE_HSAKMT. An unknown release has none. */
 bool release_has(struct version release, const char *trait);
 
-/* Made by the build; ends with an empty entry. Each is parsed when it is first asked for. */
-struct built_in_table {
-    const char *name, *text;
+/* With zstd. */
+struct compressed {
+    const char *bytes;
+    size_t size, full_size;
 };
-extern const struct built_in_table BUILT_IN_TABLES[];
+
+/* Made by the build; ends with an empty entry. Each is unpacked and parsed when it is first asked for. */
+struct built_in_table {
+    const char *name;
+    struct compressed compressed;
+    const char *text; /* NULL until then */
+};
+extern struct built_in_table BUILT_IN_TABLES[];
 const json_t *tables_get_built_in(const char *name);
 
 #endif

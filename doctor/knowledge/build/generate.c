@@ -4,7 +4,7 @@
  *
  * It writes into FOLDER:
  *   names.h      a constant for each cause, variant, placeholder and trait, so that C cannot misspell one
- *   knowledge.c  the causes with their fixes, and the text of each table
+ *   knowledge.c  the causes with their fixes, and the text of each table, compressed
  *   tables.json  all tables as one document, which `rocm-doctor update` takes
  *
  * Members of the same name in several files are joined. A file in .../apps/NAME/ belongs to that application.
@@ -17,6 +17,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
+
+enum {
+    COMPRESSION_LEVEL = 12 /* the highest takes ten times as long, to save a tenth */
+};
 
 static json_t *read_file(const char *path)
 {
@@ -65,22 +70,37 @@ static void finish(FILE *file)
         generate_stop("cannot write: %s", strerror(errno));
 }
 
-static const char *as_string(const json_t *value)
+/* Writes the initialiser of a struct compressed. */
+static void write_compressed(FILE *source, const char *bytes, size_t length)
 {
-    return generate_string(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY));
+    const size_t room = ZSTD_compressBound(length);
+    unsigned char *compressed = pool_alloc(room);
+    const size_t size = ZSTD_compress(compressed, room, bytes, length, COMPRESSION_LEVEL);
+    if (ZSTD_isError(size))
+        generate_stop("cannot compress a table: %s", ZSTD_getErrorName(size));
+    fprintf(source, "{.full_size = %zu, .size = %zu, .bytes = \"", length, size);
+    for (size_t i = 0; i < size; i++)
+        fprintf(source, "\\%o", compressed[i]);
+    fputs("\"}", source);
 }
 
 /* Each row begins a line, so that tables_rows_with() can parse it alone. */
+static const char *text_of(const json_t *table)
+{
+    if (!json_is_array(table))
+        return json_dumps(table, JSON_COMPACT | JSON_ENCODE_ANY);
+    struct texts rows = {0};
+    EACH_ITEM (row, table)
+        texts_add(&rows, json_dumps(row, JSON_COMPACT | JSON_ENCODE_ANY));
+    return format("[\n%s]", texts_join(rows, ",\n"));
+}
+
 static void write_table(FILE *source, const char *name, const json_t *table)
 {
-    if (!json_is_array(table)) {
-        fprintf(source, "{%s, %s},\n", generate_string(name), as_string(table));
-        return;
-    }
-    fprintf(source, "{%s, \"[\"\n", generate_string(name));
-    for (size_t i = 0; i < json_array_size(table); i++)
-        fprintf(source, "\"%s\\n\" %s\n", i ? "," : "", as_string(json_array_get(table, i)));
-    fputs("\"]\"},\n", source);
+    const char *text = text_of(table);
+    fprintf(source, "{%s, ", generate_string(name));
+    write_compressed(source, text, strlen(text));
+    fputs("},\n", source);
 }
 
 static void write_tables(json_t *tables, FILE *header, FILE *source)
@@ -90,7 +110,7 @@ static void write_tables(json_t *tables, FILE *header, FILE *source)
     EACH_IN (trait, tables, "traits")
         fprintf(header, "#define %s %s\n", generate_constant("TRAIT", json_get_text(trait, "name")),
                 generate_string(json_get_text(trait, "name")));
-    fputs("const struct built_in_table BUILT_IN_TABLES[] = {\n", source);
+    fputs("struct built_in_table BUILT_IN_TABLES[] = {\n", source);
     json_object_foreach (tables, name, table)
         write_table(source, name, table);
     fputs("{0}};\n", source);
