@@ -45,7 +45,8 @@ $(GENERATED)/shader.c: $(GENERATED)/shader.spv
 
 # The causes and the tables. The applications' come last, since the order of patterns counts.
 KNOWLEDGE := $(sort $(wildcard doctor/knowledge/*/*.json)) kernels/targets.json $(sort $(wildcard doctor/subjects/apps/*/*.json))
-GENERATOR_SOURCES := $(wildcard doctor/knowledge/build/generate*.c) doctor/formats/template.c doctor/knowledge/situation.c \
+GENERATOR_SOURCES := $(wildcard doctor/knowledge/build/generate*.c) doctor/formats/template.c \
+	doctor/knowledge/members.c doctor/knowledge/situation.c \
 	$(addprefix doctor/base/,clean.c halt.c json.c pool.c text.c thread.c)
 
 $(GENERATED)/generate: $(GENERATOR_SOURCES) | $(BUILD)/prerequisites

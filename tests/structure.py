@@ -21,7 +21,7 @@ PURE = re.compile(
     r"|ZSTD_(decompress|isError)"
 )
 # The end of the program when memory has run out, what the build generates, and two lists that are read for their names.
-TRUSTED = {"halt", "CAUSE_ROWS", "PLACEHOLDER_NAMES", "BUILT_IN_TABLES", "SUBJECTS", "MEASURES"}
+TRUSTED = {"halt", "CAUSE_ROWS", "PLACEHOLDER_NAMES", "BUILT_IN_TABLES", "FLAT_PATTERNS", "SUBJECTS", "MEASURES"}
 
 defined = {}  # a global symbol: its (file, section)
 refers = collections.defaultdict(list)  # a (file, section): what it refers to, by rising offset

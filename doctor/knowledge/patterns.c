@@ -1,11 +1,13 @@
 #include "doctor/knowledge/patterns.h"
 
 #include "doctor/knowledge/defects.h"
+#include "doctor/knowledge/members.h"
 #include "doctor/knowledge/references.h"
 #include "doctor/knowledge/situation.h"
 #include "doctor/knowledge/tables.h"
 
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const EVENT_NAMES[] = {
@@ -27,41 +29,100 @@ static enum kernel_event event_named(const char *name)
     return EVENT_NONE;
 }
 
-static enum resort resort_of(const json_t *row)
+static void add_causes(struct pattern *pattern, const char *text)
 {
-    if (json_get_flag(row, "general"))
-        return RESORT_GENERAL;
-    return json_get_flag(row, "last_resort") ? RESORT_LAST : RESORT_FIRST;
+    const struct texts names = text_words(text);
+    EACH (name, names)
+        *APPEND(pattern->causes) = row_cause(*name);
+}
+
+/* From "name=value". */
+static void add_value(struct pattern *pattern, const char *text)
+{
+    const char *sign = strchr(text, '=');
+    if (sign)
+        row_add_value(&pattern->values, text_copy(text, (size_t)(sign - text)), sign + 1);
+}
+
+/* The commonest come first. Newer tables may have members that this build does not know. */
+static void set_member(struct pattern *pattern, const char *name, const char *text)
+{
+    if (text_is(name, "without"))
+        texts_add(&pattern->without, text);
+    else if (text_is(name, "with"))
+        texts_add(&pattern->with, text);
+    else if (text_is(name, "phrase"))
+        pattern->phrase = text;
+    else if (text_is(name, "causes"))
+        add_causes(pattern, text);
+    else if (text_is(name, "weight"))
+        pattern->weight = (enum weight)strtol(text, NULL, 10);
+    else if (text_is(name, "summary"))
+        pattern->summary = text;
+    else if (text_is(name, "regex"))
+        pattern->regex = text;
+    else if (text_is(name, "last_resort") && pattern->resort != RESORT_GENERAL)
+        pattern->resort = RESORT_LAST;
+    else if (text_is(name, "general"))
+        pattern->resort = RESORT_GENERAL;
+    else if (text_is(name, "or_no_maker"))
+        pattern->or_no_maker = true;
+    else if (text_is(name, "names"))
+        pattern->names = text_words(text);
+    else if (text_is(name, "values"))
+        add_value(pattern, text);
+    else if (text_is(name, "program"))
+        pattern->program = text;
+    else if (text_is(name, "apart"))
+        pattern->apart = text;
+    else if (text_is(name, "situation"))
+        pattern->situation = situation_named(text);
+    else if (text_is(name, "in_kernel"))
+        pattern->event = event_named(text);
+    else if (text_is(name, "in_children"))
+        pattern->in_children = true;
+    else if (text_is(name, "each"))
+        pattern->each = true;
+    else if (text_is(name, "unless_explained"))
+        pattern->unless_explained = true;
+}
+
+static void add_implied_conditions(struct pattern *pattern)
+{
+    if (pattern->resort != RESORT_GENERAL)
+        return;
+    texts_add(&pattern->without, "@nvidia-card");
+    if (!pattern->with.count)
+        pattern->with = text_words("@amd @amd-in-words @gpu-software");
 }
 
 static struct pattern pattern_of(const json_t *row)
 {
-    struct pattern pattern = {
-        .phrase = json_get_text(row, "phrase"),
-        .regex = json_get_text(row, "regex"),
-        .names = text_words(json_get_text(row, "names")),
-        .weight = (enum weight)json_get_number(row, "weight"),
-        .with = json_get_texts(row, "with"),
-        .without = json_get_texts(row, "without"),
-        .summary = json_get_text(row, "summary"),
-        .apart = json_get_text(row, "apart"),
-        .values = row_values(row),
-        .event = event_named(json_get_text(row, "in_kernel")),
-        .resort = resort_of(row),
-        .or_no_maker = json_get_flag(row, "or_no_maker"),
-        .program = json_get_text(row, "program"),
-        .situation = situation_named(json_get_text(row, "situation")),
-        .each = json_get_flag(row, "each"),
-        .unless_explained = json_get_flag(row, "unless_explained"),
-    };
-    const struct texts causes = text_words(json_get_text(row, "causes"));
-    EACH (name, causes)
-        *APPEND(pattern.causes) = row_cause(*name);
-    if (pattern.resort == RESORT_GENERAL) {
-        texts_add(&pattern.without, "@nvidia-card");
-        if (!pattern.with.count)
-            pattern.with = text_words("@amd @amd-in-words @gpu-software");
+    struct pattern pattern = {0};
+    const struct members members = members_of(row);
+    EACH (member, members)
+        set_member(&pattern, member->name, member->text);
+    add_implied_conditions(&pattern);
+    return pattern;
+}
+
+static const char *after(const char *text)
+{
+    return text + strlen(text) + 1;
+}
+
+/* Moves `row` on to the next. */
+static struct pattern pattern_of_flat(const char **row)
+{
+    struct pattern pattern = {0};
+    const char *name = *row;
+    while (*name) {
+        const char *text = after(name);
+        set_member(&pattern, name, text);
+        name = after(text);
     }
+    *row = after(name);
+    add_implied_conditions(&pattern);
     return pattern;
 }
 
@@ -77,20 +138,57 @@ static bool is_usable(const struct pattern *pattern)
     return pattern->causes.count && pattern->summary;
 }
 
-/* With a `mark`, only the rows that have that member. */
-static struct patterns read_patterns(const char *table, const char *mark)
+static struct patterns rows_of(const char *table)
 {
-    struct patterns all = {0};
+    struct patterns rows = {0};
+    EACH_ROW (row, table)
+        *APPEND(rows) = pattern_of(row);
+    return rows;
+}
+
+static struct patterns all_rows(void)
+{
+    if (tables_replace("patterns"))
+        return rows_of("patterns");
+    struct patterns rows = {0};
+    for (const char *row = tables_flat_patterns(); *row;)
+        *APPEND(rows) = pattern_of_flat(&row);
+    return rows;
+}
+
+/* Adds the usable rows that are wanted, the heaviest first. */
+static void add_by_weight(struct patterns *all, struct patterns rows,
+                          bool (*is_wanted)(const struct pattern *))
+{
     for (int weight = WEIGHT_CERTAIN; weight >= WEIGHT_NONE; weight--)
-        EACH_ROW (row, table) {
-            const json_t *marked = mark ? json_object_get(row, mark) : json_true();
-            if (json_get_number(row, "weight") != weight || !marked || json_is_false(marked))
-                continue;
-            const struct pattern pattern = pattern_of(row);
-            if (is_usable(&pattern))
-                *APPEND(all) = pattern;
-        }
-    return all;
+        EACH (pattern, rows)
+            if (pattern->weight == (enum weight)weight && is_wanted(pattern) && is_usable(pattern))
+                *APPEND(*all) = *pattern;
+}
+
+static bool is_specific(const struct pattern *pattern)
+{
+    return pattern->weight && pattern->resort != RESORT_GENERAL;
+}
+
+static bool is_general(const struct pattern *pattern)
+{
+    return pattern->weight && pattern->resort == RESORT_GENERAL;
+}
+
+static bool is_clue(const struct pattern *pattern)
+{
+    return !pattern->weight;
+}
+
+static bool is_for_children(const struct pattern *pattern)
+{
+    return pattern->in_children;
+}
+
+static bool is_for_kernel(const struct pattern *pattern)
+{
+    return pattern->event != EVENT_NONE;
 }
 
 /* People often paste only the line that failed. The pattern is then a guess, and says so. */
@@ -108,55 +206,52 @@ static struct pattern guess_where_no_maker_is_named(struct pattern pattern)
     return pattern;
 }
 
-/* Adds the rows with a weight that are general, or those that are not, and then their guesses. */
-static void add_with_guesses(struct patterns *all, struct patterns rows, bool general)
+/* Adds the rows that are wanted, and then their guesses. */
+static void add_with_guesses(struct patterns *all, struct patterns rows,
+                             bool (*is_wanted)(const struct pattern *))
 {
-    struct patterns guesses = {0};
-    EACH (pattern, rows) {
-        if (!pattern->weight || (pattern->resort == RESORT_GENERAL) != general)
-            continue;
-        *APPEND(*all) = *pattern;
-        if (pattern->or_no_maker)
-            *APPEND(guesses) = guess_where_no_maker_is_named(*pattern);
-    }
-    EACH (guess, guesses)
-        *APPEND(*all) = *guess;
+    const size_t first = all->count;
+    add_by_weight(all, rows, is_wanted);
+    const size_t end = all->count;
+    for (size_t i = first; i < end; i++)
+        if (all->items[i].or_no_maker) {
+            const struct pattern guess = guess_where_no_maker_is_named(all->items[i]);
+            *APPEND(*all) = guess;
+        }
 }
 
 struct patterns patterns_all(void)
 {
-    const struct patterns rows = read_patterns("patterns", NULL);
+    const struct patterns rows = all_rows();
     struct patterns all = {0};
-    add_with_guesses(&all, rows, false);
-    add_with_guesses(&all, rows, true);
-    EACH (pattern, rows)
-        if (!pattern->weight)
-            *APPEND(all) = *pattern;
+    add_with_guesses(&all, rows, is_specific);
+    add_with_guesses(&all, rows, is_general);
+    add_by_weight(&all, rows, is_clue);
     const struct texts of_defects = defects_phrases();
     EACH (phrase, of_defects)
         *APPEND(all) = (struct pattern){.phrase = *phrase};
     return all;
 }
 
+/* For a text that is known to be about ROCm. */
+static struct patterns needing_no_with(struct patterns rows, bool (*is_wanted)(const struct pattern *))
+{
+    struct patterns wanted = {0};
+    add_by_weight(&wanted, rows, is_wanted);
+    EACH (pattern, wanted)
+        pattern->with = (struct texts){0};
+    return wanted;
+}
+
 struct patterns patterns_for_children(void)
 {
-    struct patterns patterns = read_patterns("patterns", "in_children");
-    EACH (pattern, patterns)
-        pattern->with = (struct texts){0};
-    return patterns;
+    return needing_no_with(all_rows(), is_for_children);
 }
 
 struct patterns patterns_for_kernel(void)
 {
-    const struct patterns marked =
-        read_patterns(tables_replace("patterns") ? "patterns" : "kernel_patterns", "in_kernel");
-    struct patterns known = {0};
-    EACH (pattern, marked) {
-        pattern->with = (struct texts){0};
-        if (pattern->event != EVENT_NONE)
-            *APPEND(known) = *pattern;
-    }
-    return known;
+    return needing_no_with(rows_of(tables_replace("patterns") ? "patterns" : "kernel_patterns"),
+                           is_for_kernel);
 }
 
 const char *pattern_clause(const struct pattern *pattern, struct bindings values)

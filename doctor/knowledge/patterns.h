@@ -46,6 +46,7 @@ struct pattern {
     enum kernel_event event;
     enum resort resort;
     bool or_no_maker; /* without `with` it is a guess, unless another maker's GPU is named */
+    bool in_children;
 
     /* For a row without a weight, which is a clue. */
     const char *program;   /* the application that wrote the log */

@@ -18,15 +18,19 @@ static bool is_plain_word(const char *text)
     return text && isalnum((unsigned char)*text) && !strchr(text, '/') && text_shell_word(text) == text;
 }
 
+void row_add_value(struct bindings *values, const char *name, const char *value)
+{
+    if (placeholder_named(name) && is_plain_word(value))
+        *APPEND(*values) = (struct binding){.name = placeholder_named(name), .value = value};
+}
+
 struct bindings row_values(const json_t *row)
 {
     struct bindings values = {0};
     const char *name = NULL;
     const json_t *value = NULL;
     json_object_foreach (json_object_get(row, "values"), name, value)
-        if (placeholder_named(name) && is_plain_word(json_string_value(value)))
-            *APPEND(values) =
-                (struct binding){.name = placeholder_named(name), .value = json_string_value(value)};
+        row_add_value(&values, name, json_string_value(value));
     return values;
 }
 

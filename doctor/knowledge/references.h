@@ -12,6 +12,8 @@
 enum cause row_cause(const char *name);
 /* The member "values". One that is more than a plain word, such as a path, is left out. */
 struct bindings row_values(const json_t *row);
+/* The same for one of them. */
+void row_add_value(struct bindings *values, const char *name, const char *value);
 
 /* Each name in a row that this build does not know, in words. `causes` are between spaces. */
 void row_check_names(const json_t *row, const char *causes, struct texts *mistakes);

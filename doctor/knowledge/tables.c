@@ -71,6 +71,14 @@ const json_t *tables_rows_with(const char *name, const char *word)
     return json_object_get(parsed, key);
 }
 
+const char *tables_flat_patterns(void)
+{
+    static const char *flat;
+    if (!flat)
+        flat = unpack(&FLAT_PATTERNS);
+    return flat;
+}
+
 bool tables_replace(const char *name)
 {
     return json_object_get(newer_tables, name) != NULL;

@@ -11,6 +11,7 @@
  */
 #include "doctor/base/json.h"
 #include "doctor/knowledge/build/generate_causes.h"
+#include "doctor/knowledge/members.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -116,6 +117,27 @@ static void write_tables(json_t *tables, FILE *header, FILE *source)
     fputs("{0}};\n", source);
 }
 
+/* In the form that tables_flat_patterns() describes. */
+static void write_flat_patterns(const json_t *tables, FILE *source)
+{
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *flat = open_memstream(&bytes, &length);
+    if (!flat)
+        generate_stop("cannot write: %s", strerror(errno));
+    EACH_IN (pattern, tables, "patterns") {
+        const struct members members = members_of(pattern);
+        EACH (member, members)
+            fprintf(flat, "%s%c%s%c", member->name, '\0', member->text, '\0');
+        fputc('\0', flat);
+    }
+    finish(flat);
+    fputs("const struct compressed FLAT_PATTERNS = ", source);
+    write_compressed(source, bytes, length);
+    fputs(";\n", source);
+    free(bytes);
+}
+
 /* The quick level reads the kernel's log, and should not have to parse every pattern for that. */
 static json_t *with_kernel_patterns(json_t *tables)
 {
@@ -150,10 +172,11 @@ int main(int argc, char **argv)
     json_dumpf(all, document, JSON_COMPACT);
     finish(document);
 
-    /* The doctor never shows a pattern's source, and would parse them all at each start. */
+    /* The doctor never shows a pattern's source. */
     EACH_IN (pattern, all, "patterns")
         json_object_del((json_t *)pattern, "source");
     write_tables(with_kernel_patterns(all), header, source);
+    write_flat_patterns(all, source);
     finish(header);
     finish(source);
     return EXIT_SUCCESS;
