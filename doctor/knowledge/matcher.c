@@ -166,11 +166,11 @@ static void settle_line(struct matcher *matcher)
         if (expression_matches(&row->expression, line)) {
             remember(matcher, matcher->found[i], line);
             const bool is_sure = !pattern->with.count && !pattern->without.count;
+            const bool is_fault = pattern_is_fault(pattern);
             /* A fault whose conditions may yet fail must not hide that the line shows a failure. */
-            const bool is_harmless = pattern->weight && pattern->causes.items[0] == CAUSE_HARMLESS_LOG_LINE;
             if (pattern->weight)
-                explained |= is_sure || is_harmless;
-            if (pattern->weight && is_sure && !is_harmless && pattern->resort == RESORT_FIRST)
+                explained |= is_sure || !is_fault;
+            if (is_fault && is_sure && pattern->resort == RESORT_FIRST)
                 matcher->has_sure_fault = true;
             taken |= is_sure;
         }
@@ -419,8 +419,7 @@ const struct log_match *match_program_output(const char *output)
     matcher_assume_rocm(matcher);
     const struct log log = matcher_finish(matcher);
     EACH (match, log)
-        if (match->pattern->weight >= WEIGHT_LIKELY &&
-            match->pattern->causes.items[0] != CAUSE_HARMLESS_LOG_LINE)
+        if (match->pattern->weight >= WEIGHT_LIKELY && pattern_is_fault(match->pattern))
             return match;
     return NULL;
 }

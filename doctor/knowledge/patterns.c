@@ -254,6 +254,11 @@ struct patterns patterns_for_kernel(void)
                            is_for_kernel);
 }
 
+bool pattern_is_fault(const struct pattern *pattern)
+{
+    return pattern->causes.count && pattern->causes.items[0] != CAUSE_HARMLESS_LOG_LINE;
+}
+
 const char *pattern_clause(const struct pattern *pattern, struct bindings values)
 {
     const char *summary = prose_fill(pattern->summary, values);

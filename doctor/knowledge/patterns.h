@@ -65,6 +65,8 @@ struct patterns patterns_for_children(void);
 /* Those that tell of an event in the kernel's log. They too need no `with`. */
 struct patterns patterns_for_kernel(void);
 
+/* Whether it is neither a clue nor for a harmless line. */
+bool pattern_is_fault(const struct pattern *pattern);
 /* Its summary, filled in and without the full stop, as a finding's is. */
 const char *pattern_clause(const struct pattern *pattern, struct bindings values);
 /* What the table has that this build cannot use, in words. */

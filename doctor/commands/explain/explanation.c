@@ -27,12 +27,9 @@ static bool tells_of(struct log log, enum kernel_event event)
 static enum resort resort_needed(struct log log)
 {
     enum resort needed = RESORT_GENERAL;
-    EACH (match, log) {
-        const struct pattern *pattern = match->pattern;
-        const bool is_fault = pattern->causes.count && pattern->causes.items[0] != CAUSE_HARMLESS_LOG_LINE;
-        if (is_fault && pattern->resort < needed)
-            needed = pattern->resort;
-    }
+    EACH (match, log)
+        if (pattern_is_fault(match->pattern) && match->pattern->resort < needed)
+            needed = match->pattern->resort;
     return needed;
 }
 
