@@ -75,9 +75,7 @@ static size_t numbered_at(const char *text, int *byte)
 /* Gives how many bytes stand for `*byte`. For ESCAPE they include the bracket after it. */
 static size_t spelt_at(const char *text, int *byte)
 {
-    /* Not an escape, but a folder of Windows, such as \rocblas. */
-    const bool folder = text[0] == '\\' && text[1] == 'r' && text[2] >= 'a' && text[2] <= 'z';
-    for (size_t i = 0; i < LENGTH(SPELLINGS) && !folder; i++)
+    for (size_t i = 0; i < LENGTH(SPELLINGS); i++)
         if (*text == *SPELLINGS[i].text && text[1] == SPELLINGS[i].text[1] &&
             text_starts(text, SPELLINGS[i].text)) {
             *byte = SPELLINGS[i].byte;
@@ -122,7 +120,10 @@ static size_t separator_at(struct separator *known, const char *start, const cha
         return 0;
     if (from >= known->line_end && is_surely_in_path(start, to, from + run))
         *known = (struct separator){.length = run, .line_end = strchrnul(from, '\n')};
-    return from < known->line_end && run == known->length ? run : 0;
+    if (from < known->line_end && run == known->length)
+        return run;
+    /* "\rocblas" is a folder on any line, but too like an escape to say that the line has paths. */
+    return from[1] == 'r' && from[2] >= 'a' && from[2] <= 'z' ? 1 : 0;
 }
 
 size_t pasted_clean(char *text, size_t length)
