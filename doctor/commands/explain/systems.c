@@ -5,10 +5,24 @@
 
 static const unsigned OTHER_SYSTEMS[] = {SYSTEM_DEBIAN, SYSTEM_FEDORA, SYSTEM_ARCH};
 
-struct findings finding_on_other_systems(const struct facts *facts, const struct finding *finding)
+static bool may_differ_by_system(const char *command)
+{
+    return text_starts(command, "sudo ");
+}
+
+static bool has_step_that_may_differ(struct fix fix)
+{
+    EACH (command, fix.commands)
+        if (may_differ_by_system(*command))
+            return true;
+    return false;
+}
+
+struct findings finding_on_other_systems(const struct facts *facts, const struct finding *finding,
+                                         struct fix usual)
 {
     struct findings others = {0};
-    if (supply_knows_system(facts, finding))
+    if (!has_step_that_may_differ(usual) || supply_knows_system(facts, finding))
         return others;
     for (size_t i = 0; i < LENGTH(OTHER_SYSTEMS); i++) {
         struct finding *other = APPEND(others);
@@ -41,7 +55,7 @@ void offer_other_systems(struct finding *finding, struct findings others)
         struct texts forms = {0};
         texts_add(&forms, *command);
         EACH (other, others)
-            if (text_starts(*command, "sudo ") && have_the_same_steps(finding, other))
+            if (may_differ_by_system(*command) && have_the_same_steps(finding, other))
                 texts_add_once(&forms, other->fix.commands.items[step]);
         *command = first_that_works(forms);
     }

@@ -5,8 +5,9 @@
 #include "doctor/engine/check.h"
 
 /* Copies of a finding whose fix is not worked out yet, one for each usual system besides Ubuntu. None if the
- * system is known. */
-struct findings finding_on_other_systems(const struct facts *facts, const struct finding *finding);
+ * system is known, or if `usual`, the fix for Ubuntu, would be the same on all. */
+struct findings finding_on_other_systems(const struct facts *facts, const struct finding *finding,
+                                         struct fix usual);
 /* Once all their fixes are worked out, gives each command that differs every system's form in turn, as in
  * "sudo apt-get install g++ || sudo dnf install gcc-c++". */
 void offer_other_systems(struct finding *finding, struct findings others);

@@ -125,10 +125,10 @@ static void work_out_fix(const struct facts *facts, struct finding *finding, con
 static void work_out_fix_for_any_system(const struct facts *facts, struct finding *finding,
                                         const char *look_closer)
 {
-    const struct findings others = finding_on_other_systems(facts, finding);
+    struct finding before = *finding;
+    before.bindings = bindings_copy(finding->bindings);
     work_out_fix(facts, finding, look_closer);
-    if (!text_has(texts_join(finding->fix.commands, "\n"), "sudo "))
-        return;
+    const struct findings others = finding_on_other_systems(facts, &before, finding->fix);
     EACH (other, others)
         work_out_fix(facts, other, look_closer);
     offer_other_systems(finding, others);
