@@ -30,12 +30,30 @@ static const char *package_built_for_rocm_in(const char *path)
     return NULL;
 }
 
+/* The package or extension that a file belongs to, and the cause that blames it. */
+struct owner {
+    const char *name; /* NULL for the user's own file */
+    enum cause cause;
+};
+
+static struct owner owner_of(const char *path)
+{
+    const char *built_for_rocm = package_built_for_rocm_in(path);
+    if (built_for_rocm)
+        return (struct owner){.name = built_for_rocm,
+                              .cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__BUILD_FOR_ROCM};
+    const char *package = package_in(path);
+    if (package)
+        return (struct owner){.name = package, .cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__PACKAGE};
+    return (struct owner){.name = extension_in(path), .cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__EXTENSION};
+}
+
 bool is_users_own_mistake(const struct log_match *match)
 {
     if (match->pattern->causes.items[0] != CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__ONLY_IN_PACKAGES)
         return false;
     const char *path = last_file_before(match);
-    return path && !package_in(path) && !extension_in(path) && !package_built_for_rocm_in(path);
+    return path && !owner_of(path).name;
 }
 
 void weigh_python_error(struct reading *reading)
@@ -45,19 +63,9 @@ void weigh_python_error(struct reading *reading)
     if (first != CAUSE_PYTHON_PACKAGES_DO_NOT_FIT &&
         first != CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__ONLY_IN_PACKAGES)
         return;
-    const char *path = last_file_before(reading->match);
-    const char *caller = package_built_for_rocm_in(path);
-    enum cause cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__BUILD_FOR_ROCM;
-    if (!caller) {
-        caller = package_in(path);
-        cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__PACKAGE;
-    }
-    if (!caller) {
-        caller = extension_in(path);
-        cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__EXTENSION;
-    }
-    if (!text_or(caller, NULL))
+    const struct owner owner = owner_of(last_file_before(reading->match));
+    if (!text_or(owner.name, NULL))
         return;
-    reading_set(reading, PLACEHOLDER_CALLER, text_clean(caller));
-    reading->causes.items[0] = cause;
+    reading_set(reading, PLACEHOLDER_CALLER, text_clean(owner.name));
+    reading->causes.items[0] = owner.cause;
 }
