@@ -54,6 +54,18 @@ frame() { echo "  File \"$1\", line 3, in <module>"; }
     expect '.findings == [] and .unexplained_line == 4'
 }
 
+@test "a wrong argument that PyTorch only passes on from the user's script is not blamed on PyTorch" {
+    local site=/srv/venv/lib/python3.12/site-packages wrong="TypeError: Linear.forward() got an unexpected keyword argument 'mask'"
+    local call
+    call=$(frame $site/torch/nn/modules/module.py)
+    explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$call" "$call" "$wrong"
+    expect '.findings == [] and .unexplained_line == 5'
+    explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$(frame $site/diffusers/x.py)" "$call" "$call" "$wrong"
+    first_is python-packages-do-not-fit
+    explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$call" "$(frame $site/torch/_inductor/x.py)" "$wrong"
+    first_is python-packages-do-not-fit
+}
+
 @test "a general row yields to any other, and keeps out of a log with a card of NVIDIA's or with no GPU at all" {
     explain "$(frame /srv/venv/lib/python3.12/site-packages/diffusers/x.py)" "$LACKS" 'HIP error: invalid device function'
     expect 'all(.findings[]; .cause != "python-packages-do-not-fit")'

@@ -53,6 +53,9 @@ bool is_users_own_mistake(const struct log_match *match)
     if (match->pattern->causes.items[0] != CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__ONLY_IN_PACKAGES)
         return false;
     const char *path = last_file_before(match);
+    /* PyTorch passes its caller's arguments on, as from model(x) to forward(). */
+    if (text_has(match->line, "TypeError: ") && text_is(owner_of(path).name, "torch"))
+        path = calling_file_before(match);
     return path && !owner_of(path).name;
 }
 

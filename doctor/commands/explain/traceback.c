@@ -44,14 +44,29 @@ const char *package_at(const struct log_match *match)
     return text_or(package_in(with_slashes(match->line)), package_in(with_slashes(match->before)));
 }
 
-const char *last_file_before(const struct log_match *match)
+/* The outermost first. Frames in a row in one file count once. */
+static struct texts files_before(const struct log_match *match)
 {
-    const char *last = NULL;
+    struct texts files = {0};
     for (const char *at = strstr(text_or(match->before, ""), FRAME_START); at; at = strstr(at, FRAME_START)) {
         at += strlen(FRAME_START);
+        const char *file = with_slashes(text_copy(at, strcspn(at, "\"\r\n")));
+        const bool is_same = files.count && text_is(file, files.items[files.count - 1]);
         /* Python's own importer is "<frozen importlib._bootstrap>". */
-        if (*at != '<')
-            last = with_slashes(text_copy(at, strcspn(at, "\"\r\n")));
+        if (*at != '<' && !is_same)
+            texts_add(&files, file);
     }
-    return last;
+    return files;
+}
+
+const char *last_file_before(const struct log_match *match)
+{
+    const struct texts files = files_before(match);
+    return files.count ? files.items[files.count - 1] : NULL;
+}
+
+const char *calling_file_before(const struct log_match *match)
+{
+    const struct texts files = files_before(match);
+    return files.count >= 2 ? files.items[files.count - 2] : NULL;
 }

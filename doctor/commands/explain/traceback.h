@@ -8,6 +8,8 @@
 const char *package_at(const struct log_match *match);
 /* The file in which the traceback before the line ends, with '/' between its folders; or NULL. */
 const char *last_file_before(const struct log_match *match);
+/* The same for the file that called into that one. */
+const char *calling_file_before(const struct log_match *match);
 /* "numpy" for "venv/lib/python3.12/site-packages/numpy/linalg/linalg.py"; NULL outside a package. */
 const char *package_in(const char *path);
 
