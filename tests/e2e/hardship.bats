@@ -145,7 +145,10 @@ under() {
     rm "$FAKE_GONE"
     machine mi210 mi210
     FAKE_GPUS=gfx90a@03,gfx90a@04 FAKE=vanish:hipMemGetInfo replay_with_rocm
-    expect '.verdict.cause == "driver-error" and (check("blas.gemm") | .device == 0 and .status == "fail")'
+    # GPU 1's worker may cause the loss before GPU 0's has begun. Then the copy meets it, and the product is not tried.
+    expect '.verdict.cause == "driver-error" and ([.checks[] | select(.device == 0)] |
+        (map(select(.status == "fail")) | length == 1 and (.[0].summary | contains("vanished"))) and
+        (map(select(.id | IN("kernel.copy", "blas.gemm")) | .status) | IN(["pass", "fail"], ["fail", "skip"])))'
 }
 
 @test "kernels that started before HIP had listed the GPUs count only for the GPU that they ran on" {
