@@ -60,8 +60,10 @@ frame() { echo "  File \"$1\", line 3, in <module>"; }
     call=$(frame $site/torch/nn/modules/module.py)
     explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$call" "$call" "$wrong"
     expect '.findings == [] and .unexplained_line == 5'
-    explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$(frame $site/diffusers/x.py)" "$call" "$call" "$wrong"
-    first_is python-packages-do-not-fit
+    for caller in $site/diffusers/x.py /usr/lib/python3.12/multiprocessing/process.py /srv/venv/bin/vllm; do
+        explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$(frame "$caller")" "$call" "$call" "$wrong"
+        first_is python-packages-do-not-fit
+    done
     explain 'torch 2.8.0+rocm6.4' "$(frame /home/u/train.py)" "$call" "$(frame $site/torch/_inductor/x.py)" "$wrong"
     first_is python-packages-do-not-fit
 }

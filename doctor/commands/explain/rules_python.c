@@ -48,14 +48,21 @@ static struct owner owner_of(const char *path)
     return (struct owner){.name = extension_in(path), .cause = CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__EXTENSION};
 }
 
+/* Neither a launcher, such as bin/vllm, nor Python's own library, which starts threads and processes. */
+static bool may_be_script(const char *path)
+{
+    return text_ends(path, ".py") && !text_has(path, "/lib/python3") && !text_has(path, "/Lib/");
+}
+
 bool is_users_own_mistake(const struct log_match *match)
 {
     if (match->pattern->causes.items[0] != CAUSE_PYTHON_PACKAGES_DO_NOT_FIT__ONLY_IN_PACKAGES)
         return false;
     const char *path = last_file_before(match);
-    /* PyTorch passes its caller's arguments on, as from model(x) to forward(). */
-    if (text_has(match->line, "TypeError: ") && text_is(owner_of(path).name, "torch"))
-        path = calling_file_before(match);
+    const char *caller = calling_file_before(match);
+    /* A framework passes its caller's arguments on, as from model(x) to forward(). */
+    if (text_has(match->line, "TypeError: ") && package_built_for_rocm_in(path) && may_be_script(caller))
+        path = caller;
     return path && !owner_of(path).name;
 }
 
