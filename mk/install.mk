@@ -40,12 +40,11 @@ endif
 
 # What `make install` gives under $(TREE), built for glibc 2.28 with Debian 12's static libraries.
 # Zig adds debugging information unless it is told not to, and that would name this folder.
-# It is optimised for size, since the tables take most of the 5 MB that the file may have.
 dist-tree:
 	@ci/setup.sh build dist
 	@ci/zig.sh >/dev/null
 	@mkdir -p $(DIST) && touch $(DIST)/prerequisites && rm -rf $(TREE)
-	@$(AGAIN) -s install BUILD=$(DIST) CODE=$(CODE) DESTDIR=$(TREE) CC=.cache/zig/cc SANITIZE= CFLAGS='-Os -g0' LDFLAGS=-s \
+	@$(AGAIN) -s install BUILD=$(DIST) CODE=$(CODE) DESTDIR=$(TREE) CC=.cache/zig/cc SANITIZE= CFLAGS='-O2 -g0' LDFLAGS=-s \
 		CPPFLAGS="-idirafter /usr/include -idirafter /usr/include/$$(cc -dumpmachine)" \
 		DOCTOR_LIBS="$(foreach name,$(LIBRARIES),$$(cc -print-file-name=lib$(name).a)) -lm -ldl"
 	@packaging/notices.sh $(LIBRARIES) >$(TREE)$(PREFIX)/share/doc/rocm-doctor/NOTICES
