@@ -35,7 +35,7 @@ struct compressed {
 struct built_in_table {
     const char *name;
     struct compressed compressed;
-    const char *text; /* NULL until then */
+    const char *text; /* of a large table, NULL until then */
 };
 extern struct built_in_table BUILT_IN_TABLES[];
 const json_t *tables_get_built_in(const char *name);

@@ -4,7 +4,7 @@
  *
  * It writes into FOLDER:
  *   names.h      a constant for each cause, variant, placeholder and trait, so that C cannot misspell one
- *   knowledge.c  the causes with their fixes, and the text of each table, compressed
+ *   knowledge.c  the causes with their fixes, and the text of each table, compressed if it is large
  *   tables.json  all tables as one document, which `rocm-doctor update` takes
  *
  * Members of the same name in several files are joined. A file in .../apps/NAME/ belongs to that application.
@@ -21,7 +21,8 @@
 #include <zstd.h>
 
 enum {
-    COMPRESSION_LEVEL = 12 /* the highest takes ten times as long, to save a tenth */
+    COMPRESSION_LEVEL = 12,  /* a moderate one, which keeps the build quick */
+    LARGEST_PLAIN = 16 << 10 /* the quick level reads such small tables, and should not wait for zstd */
 };
 
 static json_t *read_file(const char *path)
@@ -71,18 +72,25 @@ static void finish(FILE *file)
         generate_stop("cannot write: %s", strerror(errno));
 }
 
+static void write_bytes(FILE *source, const char *bytes, size_t length)
+{
+    fputc('"', source);
+    for (size_t i = 0; i < length; i++)
+        fprintf(source, "\\%o", (unsigned char)bytes[i]);
+    fputc('"', source);
+}
+
 /* Writes the initialiser of a struct compressed. */
 static void write_compressed(FILE *source, const char *bytes, size_t length)
 {
     const size_t room = ZSTD_compressBound(length);
-    unsigned char *compressed = pool_alloc(room);
+    char *compressed = pool_alloc(room);
     const size_t size = ZSTD_compress(compressed, room, bytes, length, COMPRESSION_LEVEL);
     if (ZSTD_isError(size))
         generate_stop("cannot compress a table: %s", ZSTD_getErrorName(size));
-    fprintf(source, "{.full_size = %zu, .size = %zu, .bytes = \"", length, size);
-    for (size_t i = 0; i < size; i++)
-        fprintf(source, "\\%o", compressed[i]);
-    fputs("\"}", source);
+    fprintf(source, "{.full_size = %zu, .size = %zu, .bytes = ", length, size);
+    write_bytes(source, compressed, size);
+    fputc('}', source);
 }
 
 /* Each row begins a line, so that tables_rows_with() can parse it alone. */
@@ -99,8 +107,14 @@ static const char *text_of(const json_t *table)
 static void write_table(FILE *source, const char *name, const json_t *table)
 {
     const char *text = text_of(table);
-    fprintf(source, "{%s, ", generate_string(name));
-    write_compressed(source, text, strlen(text));
+    fprintf(source, "{.name = %s, ", generate_string(name));
+    if (strlen(text) <= LARGEST_PLAIN) {
+        fputs(".text = ", source);
+        write_bytes(source, text, strlen(text));
+    } else {
+        fputs(".compressed = ", source);
+        write_compressed(source, text, strlen(text));
+    }
     fputs("},\n", source);
 }
 
