@@ -97,6 +97,16 @@ NO_FIRMWARE='amdgpu 0000:03:00.0: Direct firmware load for amdgpu/gc_12_0_0_pfp.
     fix_holds 'in the Dockerfile'
 }
 
+@test "a failed build is mended in the terms of Spack, Portage or the AUR" {
+    explain "  >> 131    g++-11: error: unrecognized command-line option '--offload-arch=gfx900'"
+    fix_holds '%cxx=llvm-amdgpu'
+    explain "/var/tmp/portage/sci-libs/a-1/work/a.cpp:1:10: fatal error: 'hip/hip_runtime.h' file not found"
+    fix_holds '/etc/portage/package.env'
+    explain '==> Starting build()...' "a.cpp:1:10: fatal error: 'hip/hip_runtime.h' file not found"
+    fix_holds 'PKGBUILD'
+    commands_hold 'pacman -Syu rocm-hip-sdk'
+}
+
 @test "an unknown program gets the risky override for a gfx1103, with its risk, and none for a gfx906" {
     local lack='rocBLAS error: Cannot read /opt/rocm/lib/rocblas/library/TensileLibrary.dat: Illegal seek for GPU arch :'
     explain "$lack gfx1103"
