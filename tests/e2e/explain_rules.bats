@@ -160,7 +160,7 @@ examples() {
     first_is soname-skew
     fix_holds '--no-binary flash_attn flash_attn'
     explain "OSError: $SITE/torchaudio/lib/libtorchaudio.so: undefined symbol: _ZN2at4_ops9fft_irfft4callEv"
-    fix_holds 'torch torchaudio --index-url'
+    fix_holds 'torchaudio --index-url'
     explain "ImportError: $SITE/yaml/_yaml.so: undefined symbol: yaml_get_version"
     expect '.findings == []'
 }
