@@ -15,6 +15,8 @@ enum {
 
 static const char *place_of(const struct background *background, const struct finding *finding)
 {
+    if (background->situation & IN_SLURM)
+        return "job";
     if (background->situation & IN_CONTAINER)
         return "container";
     if (background->situation & IN_WSL)
