@@ -4,19 +4,26 @@
  *
  * It writes into FOLDER:
  *   names.h      a constant for each cause, variant, placeholder and trait, so that C cannot misspell one
- *   knowledge.c  the causes with their fixes, and the text of each table
+ *   knowledge.c  the causes with their fixes, and the text of each table, compressed if it is large
  *   tables.json  all tables as one document, which `rocm-doctor update` takes
  *
  * Members of the same name in several files are joined. A file in .../apps/NAME/ belongs to that application.
  */
 #include "doctor/base/json.h"
 #include "doctor/knowledge/build/generate_causes.h"
+#include "doctor/knowledge/members.h"
 
 #include <errno.h>
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
+
+enum {
+    COMPRESSION_LEVEL = 12,  /* a moderate one, which keeps the build quick */
+    LARGEST_PLAIN = 16 << 10 /* the quick level reads such small tables, and should not wait for zstd */
+};
 
 static json_t *read_file(const char *path)
 {
@@ -65,22 +72,50 @@ static void finish(FILE *file)
         generate_stop("cannot write: %s", strerror(errno));
 }
 
-static const char *as_string(const json_t *value)
+static void write_bytes(FILE *source, const char *bytes, size_t length)
 {
-    return generate_string(json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY));
+    fputc('"', source);
+    for (size_t i = 0; i < length; i++)
+        fprintf(source, "\\%o", (unsigned char)bytes[i]);
+    fputc('"', source);
+}
+
+/* Writes the initialiser of a struct compressed. */
+static void write_compressed(FILE *source, const char *bytes, size_t length)
+{
+    const size_t room = ZSTD_compressBound(length);
+    char *compressed = pool_alloc(room);
+    const size_t size = ZSTD_compress(compressed, room, bytes, length, COMPRESSION_LEVEL);
+    if (ZSTD_isError(size))
+        generate_stop("cannot compress a table: %s", ZSTD_getErrorName(size));
+    fprintf(source, "{.full_size = %zu, .size = %zu, .bytes = ", length, size);
+    write_bytes(source, compressed, size);
+    fputc('}', source);
 }
 
 /* Each row begins a line, so that tables_rows_with() can parse it alone. */
+static const char *text_of(const json_t *table)
+{
+    if (!json_is_array(table))
+        return json_dumps(table, JSON_COMPACT | JSON_ENCODE_ANY);
+    struct texts rows = {0};
+    EACH_ITEM (row, table)
+        texts_add(&rows, json_dumps(row, JSON_COMPACT | JSON_ENCODE_ANY));
+    return format("[\n%s]", texts_join(rows, ",\n"));
+}
+
 static void write_table(FILE *source, const char *name, const json_t *table)
 {
-    if (!json_is_array(table)) {
-        fprintf(source, "{%s, %s},\n", generate_string(name), as_string(table));
-        return;
+    const char *text = text_of(table);
+    fprintf(source, "{.name = %s, ", generate_string(name));
+    if (strlen(text) <= LARGEST_PLAIN) {
+        fputs(".text = ", source);
+        write_bytes(source, text, strlen(text));
+    } else {
+        fputs(".compressed = ", source);
+        write_compressed(source, text, strlen(text));
     }
-    fprintf(source, "{%s, \"[\"\n", generate_string(name));
-    for (size_t i = 0; i < json_array_size(table); i++)
-        fprintf(source, "\"%s\\n\" %s\n", i ? "," : "", as_string(json_array_get(table, i)));
-    fputs("\"]\"},\n", source);
+    fputs("},\n", source);
 }
 
 static void write_tables(json_t *tables, FILE *header, FILE *source)
@@ -90,10 +125,31 @@ static void write_tables(json_t *tables, FILE *header, FILE *source)
     EACH_IN (trait, tables, "traits")
         fprintf(header, "#define %s %s\n", generate_constant("TRAIT", json_get_text(trait, "name")),
                 generate_string(json_get_text(trait, "name")));
-    fputs("const struct built_in_table BUILT_IN_TABLES[] = {\n", source);
+    fputs("struct built_in_table BUILT_IN_TABLES[] = {\n", source);
     json_object_foreach (tables, name, table)
         write_table(source, name, table);
     fputs("{0}};\n", source);
+}
+
+/* In the form that tables_flat_patterns() describes. */
+static void write_flat_patterns(const json_t *tables, FILE *source)
+{
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *flat = open_memstream(&bytes, &length);
+    if (!flat)
+        generate_stop("cannot write: %s", strerror(errno));
+    EACH_IN (pattern, tables, "patterns") {
+        const struct members members = members_of(pattern);
+        EACH (member, members)
+            fprintf(flat, "%s%c%s%c", member->name, '\0', member->text, '\0');
+        fputc('\0', flat);
+    }
+    finish(flat);
+    fputs("const struct compressed FLAT_PATTERNS = ", source);
+    write_compressed(source, bytes, length);
+    fputs(";\n", source);
+    free(bytes);
 }
 
 /* The quick level reads the kernel's log, and should not have to parse every pattern for that. */
@@ -130,10 +186,11 @@ int main(int argc, char **argv)
     json_dumpf(all, document, JSON_COMPACT);
     finish(document);
 
-    /* The doctor never shows a pattern's source, and would parse them all at each start. */
+    /* The doctor never shows a pattern's source. */
     EACH_IN (pattern, all, "patterns")
         json_object_del((json_t *)pattern, "source");
     write_tables(with_kernel_patterns(all), header, source);
+    write_flat_patterns(all, source);
     finish(header);
     finish(source);
     return EXIT_SUCCESS;
