@@ -142,3 +142,12 @@ NO_FIRMWARE='amdgpu 0000:03:00.0: Direct firmware load for amdgpu/gc_12_0_0_pfp.
     explain '/opt/amdgpu/share/libdrm/amdgpu.ids: No such file or directory'
     expect '.findings[0] | .harmless and .otherwise == []'
 }
+
+@test "a harmless line does not make a log harmless that fails in words that no pattern knows" {
+    local failure
+    for failure in 'free(): invalid pointer' 'make[1]: *** [Makefile:3: all] Error 2' 'Error initializing complex filters.' \
+        '10:31AM ERR no such thing' 'backend unavailable; aborting startup'; do
+        run "$DOCTOR" explain <<<"/opt/amdgpu/share/libdrm/amdgpu.ids: No such file or directory"$'\n'"$failure"
+        [ "$status" != 0 ] || wrong "harmless with: $failure"
+    done
+}
