@@ -75,3 +75,13 @@ setup() {
     holds device-gfx1031 "$(command_for "${lacks}gfx1031" pip)"
     holds 'set HIP_VISIBLE_DEVICES=1' "$(command_for "${lacks}gfx1036" HIP_VISIBLE_DEVICES)"
 }
+
+@test "an old rocminfo's 4104 is the driver's fault, unless another user gets through" {
+    local error='hsa api call failure at line 900, file: rocminfo.cc. Call returned 4104'
+    explain "$error"
+    first_is kfd-gpu-unsupported
+    explain '$ sudo rocminfo' "$error"
+    first_is kfd-gpu-unsupported
+    explain "$error" '$ sudo rocminfo' 'HSA System Attributes'
+    first_is device-node-permissions
+}
