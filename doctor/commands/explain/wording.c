@@ -188,10 +188,9 @@ static void offer_override_first(struct fix *fix)
     texts_add_all(&commands, fix->commands);
     fix->commands = commands;
     fix->summary = format(
-        "If the GPU has a close relative, as most of the RX 6000 series do, an override is enough. "
-        "The first command then sets it and prints it: try the program with that, which a service or "
-        "a container must be given too. A Radeon 780M, 890M or 8060S often runs with the value 11.0.0, "
-        "which is not known to be safe. Otherwise: %s",
+        "Run the first command. If it prints a value, as for most of the RX 6000 series, that override is "
+        "enough; a service or a container must be given it too. A Radeon 780M, 890M or 8060S often runs with "
+        "11.0.0, which is not known to be safe. Otherwise: %s",
         fix->summary);
 }
 
