@@ -70,7 +70,7 @@ after_fix() { bash -c ". ./fix; $1"; }
     git add app.py
     fix_of operation-unsupported 'INVALID_ARGUMENT: ROCm MIOpen only supports packed input output.'
     bash fix
-    holds 'LSTM(64, use_cudnn=False, return_sequences=True), GRU(units=size, use_cudnn=False), MyLSTM(3)' "$(<app.py)"
+    holds 'LSTM(64, recurrent_dropout=1e-9, return_sequences=True), GRU(units=size, recurrent_dropout=1e-9), MyLSTM(3)' "$(<app.py)"
 }
 
 @test "a warning that is an error is MIGraphX's in its kernels, and the project's in a build" {
