@@ -10,8 +10,7 @@
 #include <sys/param.h>
 
 enum {
-    REACH = 1024, /* of a longer line, this much on each side of a phrase is looked at */
-    MOST_ON_A_LINE = 64,
+    REACH = 1024,     /* of a longer line, this much on each side of a phrase is looked at */
     MOST_TRIES = 200, /* of a clue's expression: a long log says early what it ran on */
     MOST_VALUES = 64, /* that one clue remembers */
     LINES_REMEMBERED = 1024
@@ -53,10 +52,10 @@ struct matcher {
 
     const char *text; /* the block */
     size_t length, counted;
-    size_t searched_from;                   /* the start of the line that phrases are sought in */
-    uint64_t lines, offset;                 /* before `counted`, and before the block */
-    size_t start, end;                      /* the line that phrases were last found on */
-    struct candidate found[MOST_ON_A_LINE]; /* the heaviest first */
+    size_t searched_from;    /* the start of the line that phrases are sought in */
+    uint64_t lines, offset;  /* before `counted`, and before the block */
+    size_t start, end;       /* the line that phrases were last found on */
+    struct candidate *found; /* the heaviest first, with room for every row */
     size_t found_count;
 };
 
@@ -212,7 +211,7 @@ static bool take_phrase(void *context, size_t phrase, size_t column)
     while (at < matcher->found_count && matcher->found[at].row < phrase)
         at++;
     const bool known = at < matcher->found_count && matcher->found[at].row == phrase;
-    if (!known && matcher->found_count < MOST_ON_A_LINE) {
+    if (!known) {
         memmove(&matcher->found[at + 1], &matcher->found[at],
                 (matcher->found_count++ - at) * sizeof *matcher->found);
         matcher->found[at] = (struct candidate){.row = phrase, .offset = offset};
@@ -336,6 +335,7 @@ struct matcher *matcher_new(struct patterns patterns)
     struct conditions lists = {0};
     matcher->patterns = patterns;
     matcher->rows = pool_alloc(patterns.count * sizeof *matcher->rows);
+    matcher->found = pool_alloc(patterns.count * sizeof *matcher->found);
     EACH (pattern, patterns)
         texts_add(&phrases, pattern->phrase);
     EACH (pattern, patterns) {
