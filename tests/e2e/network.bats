@@ -172,6 +172,14 @@ NEWER='.date = env.SOON | .products += [{name: "Radeon RX 9999", gfx: "gfx1100",
     is_healthy
 }
 
+@test "a pattern counts on a line on which a hundred heavier ones have their phrase, and do not match" {
+    tables '.date = env.SOON | .patterns += [range(100) | {phrase: "frobnicator", regex: "number \(.)$", causes: "gpu-hang", weight: 3, summary: "No.", source: "none"}]
+        | .patterns += [{phrase: "stalled", regex: "frobnicator", causes: "sdma-hang", weight: 2, summary: "It stalled.", source: "a tracker"}]'
+    json update "$URL/tables.json"
+    json explain <<<'frobnicator stalled'
+    expect '.findings[0].cause == "sdma-hang"'
+}
+
 @test "update delivers a pattern, for logs and for children, and a target" {
     tables '.date = env.SOON | .targets += [{name: "gfx1109", elf: 200, integrated: true}]
         | .patterns += [{phrase: "frobnicator stalled", causes: "sdma-hang", weight: 3, in_children: true, summary: "It stalled.", source: "a tracker"}]'
