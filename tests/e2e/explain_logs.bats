@@ -27,6 +27,25 @@ boxed() { fold -s -w 60 | while read -r line; do printf '│ %-60s │\n' "$line
     holds '2> Check failed: x == y' "$output"
 }
 
+@test "a failure of DKMS, dpkg or run-parts is not hidden by a harmless warning about firmware" {
+    local warning='W: Possible missing firmware /lib/firmware/amdgpu/vega10_smc.bin for module amdgpu'
+    local hook='run-parts: executing /etc/kernel/postinst.d/dkms 6.8.0 /boot/vmlinuz-6.8.0'
+    explain "$warning" "$hook" 'Setting up virtualbox-dkms (7.0.16) ...'
+    exits_with 0
+    for failure in 'Error! Bad return status for module build on kernel: 6.8.0 (x86_64)' \
+        'Error! Could not locate dkms.conf file.' \
+        'ERROR (dkms apport): kernel package linux-headers-6.8.0 is not supported' \
+        'Autoinstall on 6.8.0 failed for module(s) virtualbox(10).' \
+        'dpkg: error processing package virtualbox-dkms (--configure):' \
+        'dpkg: dependency problems prevent configuration of linux-generic:' \
+        'Errors were encountered while processing:' 'E: Sub-process /usr/bin/dpkg returned an error code (1)' \
+        'run-parts: /etc/kernel/postinst.d/dkms exited with return code 11'; do
+        explain "$warning" "$hook" 'Setting up virtualbox-dkms (7.0.16) ...' "$failure"
+        exits_with 2
+        expect '.unexplained_line == 4'
+    done
+}
+
 @test "words that only sound like a failure leave a log harmless" {
     for line in 'exit code 0' 'mean squared error: 0.25' '0 failed, 12 passed' 'DevSta: CorrErr- NonFatalErr- FatalErr-' 'ACPI Error: AE_NOT_FOUND' \
         'platform regulatory.0: Direct firmware load for regulatory.db failed with error -2' \
