@@ -22,6 +22,10 @@ def output_of(command: list[str], text: str) -> str:
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=False).stdout
 
 
+def findings_of(doctor, row):
+    return json.loads(output_of([doctor, "explain", "--json"], row["example"]))["findings"]
+
+
 def missed_clues(program: str, rows: list[dict[str, str]]) -> Iterator[str]:
     for row in rows:
         found = [json.loads(line) for line in output_of([program], row["example"]).splitlines()]
@@ -31,7 +35,7 @@ def missed_clues(program: str, rows: list[dict[str, str]]) -> Iterator[str]:
 
 def missed_steps(doctor, rows):
     for row in rows:
-        findings = json.loads(output_of([doctor, "explain", "--json"], row["example"]))["findings"]
+        findings = findings_of(doctor, row)
         if not findings or row["advice"] not in findings[0]["otherwise"]:
             yield f"'{row['example']}' does not get the step '{row['advice']}'"
 
@@ -59,11 +63,8 @@ def bad_wording(row, finding):
 
 
 def bad_answers(doctor, rows):
-    def findings_of(row):
-        return json.loads(output_of([doctor, "explain", "--json"], row["example"]))["findings"]
-
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        answers = list(pool.map(findings_of, rows))
+        answers = list(pool.map(lambda row: findings_of(doctor, row), rows))
     commands = set()
     for row, findings in zip(rows, answers, strict=True):
         if findings and is_from(row, findings[0]):

@@ -87,8 +87,6 @@ static struct explanation explanation_of(const struct background *background, co
         made.apart = word_sentence(reading->match->pattern->apart, made.finding.bindings);
     if (!reading->live && !made.harmless && (reading->causes.count > 1 || reading->weight == WEIGHT_SYMPTOM))
         made.decide = command_that_decides(reading);
-    if (!made.harmless && !made.finding.fix.confirmed)
-        made.otherwise = steps_otherwise(background, reading, &made.finding);
     return made;
 }
 
@@ -190,6 +188,9 @@ struct explained_log explain_log(struct log log, const struct diagnosis *here, c
     }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, likeliest_then_earliest);
+    EACH (one, all)
+        if (!one->harmless && !one->finding.fix.confirmed)
+            one->otherwise = steps_otherwise(&background, one->reading, &one->finding);
     return (struct explained_log){
         .explanations = all, .unexplained = any_fault(readings, WEIGHT_SYMPTOM) ? NULL : background.failure};
 }

@@ -1,5 +1,6 @@
 #include "doctor/commands/explain/otherwise.h"
 
+#include "doctor/commands/explain/windows.h"
 #include "doctor/knowledge/situation.h"
 #include "doctor/knowledge/tables.h"
 #include "doctor/subjects/packages/supply.h"
@@ -21,7 +22,7 @@ static const char *place_of(const struct background *background, const struct fi
         return "container";
     if (background->situation & IN_WSL)
         return "wsl";
-    if (background->situation & ON_WINDOWS)
+    if (is_from_windows(background))
         return "windows";
     return bindings_value(finding->bindings, PLACEHOLDER_UNIT) ? "service" : UNKNOWN;
 }
