@@ -45,6 +45,7 @@ struct matcher {
     bool *seen;
     char *waiting; /* what has been fed and not searched, with room for two blocks */
     size_t waiting_length;
+    struct ending *ending;               /* NULL if it is not wanted */
     bool has_sure_fault;                 /* so no row of a later resort will count */
     uint64_t texts;                      /* that have ended */
     uint64_t settled[LINES_REMEMBERED];  /* hashes of lines, which are not tried again when they recur */
@@ -252,6 +253,8 @@ static void search(struct matcher *matcher, char *text, size_t length)
     settle_line(matcher);
     count_lines(matcher, matcher->length);
     matcher->offset += matcher->length;
+    if (matcher->ending)
+        ending_add(matcher->ending, text, matcher->length, matcher->lines);
 }
 
 static bool any_seen(const struct matcher *matcher, struct conditions conditions)
@@ -280,6 +283,11 @@ static void search_waiting(struct matcher *matcher)
     search(matcher, text, searched);
     memcpy(text, rest, kept);
     matcher->waiting_length = kept;
+}
+
+void matcher_keep_ending(struct matcher *matcher, struct ending *ending)
+{
+    matcher->ending = ending;
 }
 
 char *matcher_room(struct matcher *matcher)

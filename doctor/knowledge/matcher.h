@@ -3,6 +3,7 @@
 #ifndef DOCTOR_KNOWLEDGE_MATCHER_H
 #define DOCTOR_KNOWLEDGE_MATCHER_H
 
+#include "doctor/formats/ending.h"
 #include "doctor/knowledge/patterns.h"
 
 struct log_match {
@@ -23,6 +24,8 @@ enum {
 
 /* It serves for one text after another. */
 struct matcher *matcher_new(struct patterns patterns);
+/* Has it keep the end of the text there, as the patterns see it. */
+void matcher_keep_ending(struct matcher *matcher, struct ending *ending);
 /* Takes the next piece of the text, of any size. */
 void matcher_feed(struct matcher *matcher, const char *bytes, size_t length);
 /* The same without a copy: write up to MATCHER_BLOCK bytes into the room, and then say how many. */

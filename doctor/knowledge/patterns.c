@@ -254,6 +254,18 @@ struct patterns patterns_for_kernel(void)
                            is_for_kernel);
 }
 
+struct patterns patterns_with_examples(void)
+{
+    struct patterns faults = {0};
+    EACH_ITEM (row, tables_get_built_in("patterns")) {
+        struct pattern pattern = pattern_of(row);
+        pattern.example = json_get_text(row, "example");
+        if (pattern_is_fault(&pattern) && text_or(pattern.example, NULL))
+            *APPEND(faults) = pattern;
+    }
+    return faults;
+}
+
 bool pattern_is_fault(const struct pattern *pattern)
 {
     return pattern->causes.count && pattern->causes.items[0] != CAUSE_HARMLESS_LOG_LINE;

@@ -42,6 +42,7 @@ struct pattern {
     enum weight weight;
     struct texts with, without; /* phrases, and names of lists of them */
     const char *summary, *apart;
+    const char *example;    /* only from patterns_with_examples() */
     struct bindings values; /* what the line implies without saying it */
     enum kernel_event event;
     enum resort resort;
@@ -64,6 +65,9 @@ struct patterns patterns_all(void);
 struct patterns patterns_for_children(void);
 /* Those that tell of an event in the kernel's log. They too need no `with`. */
 struct patterns patterns_for_kernel(void);
+/* The built-in ones that show a fault, in the order of the table. This is slow, since it parses their JSON.
+ */
+struct patterns patterns_with_examples(void);
 
 /* Whether it is neither a clue nor for a harmless line. */
 bool pattern_is_fault(const struct pattern *pattern);

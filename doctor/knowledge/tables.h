@@ -40,8 +40,9 @@ struct built_in_table {
 extern struct built_in_table BUILT_IN_TABLES[];
 const json_t *tables_get_built_in(const char *name);
 
-/* The built-in table "patterns" once more, since its JSON is slow to parse. A row is the name and the text of
- * each of its members_of(), each ended by a zero, and then an empty name. An empty row ends the table. */
+/* The built-in table "patterns" once more, without its examples, since its JSON is slow to parse. A row is
+ * the name and the text of each of its members_of(), each ended by a zero, and then an empty name. An empty
+ * row ends the table. */
 const char *tables_flat_patterns(void);
 extern const struct compressed FLAT_PATTERNS;
 

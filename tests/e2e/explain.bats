@@ -87,7 +87,7 @@ examples() { $PYTHON "$ROOT/tests/oracles/with_examples.py" "$DOCTOR" "$@"; }
 @test "a harmless line does not cover for a crash that is not recognised" {
     printf '%s\n' 'Invalid plugin kind specified: DNN' 'Traceback (most recent call last):' 'KeyError: 3' >log
     run -2 "$DOCTOR" explain log
-    [[ $output == HARMLESS*'did go wrong at line 2'* ]]
+    [[ $output == HARMLESS*'line 2 looks like a failure'* ]]
     json explain < <(head -1 log)
     expect '.findings[0].harmless and .unexplained_line == null'
 }

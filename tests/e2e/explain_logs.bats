@@ -27,6 +27,18 @@ boxed() { fold -s -w 60 | while read -r line; do printf '│ %-60s │\n' "$line
     holds '2> Check failed: x == y' "$output"
 }
 
+@test "a last line that is only worded as a failure keeps a log from being harmless" {
+    for failure in 'recorder  ERROR   : camera 1 is gone' 'X Error:  BadAlloc' '[12:00:01] Failed to open the ledger' \
+        'Creating the ledger failed.' 'ledger: cannot add a column' 'bash: ledger: command not found' \
+        '{"level":"error","msg":"no ledger"}'; do
+        explain "$HARMLESS" "$failure" 'Goodbye'
+        exits_with 2
+        expect '.unexplained_line == 2 and .findings[0].harmless'
+    done
+    explain "$HARMLESS" 'Creating the ledger failed.' "$(seq -f 'step %g of the run' 1000)"
+    exits_with 0
+}
+
 @test "a failure of DKMS, dpkg or run-parts is not hidden by a harmless warning about firmware" {
     local warning='W: Possible missing firmware /lib/firmware/amdgpu/vega10_smc.bin for module amdgpu'
     local hook='run-parts: executing /etc/kernel/postinst.d/dkms 6.8.0 /boot/vmlinuz-6.8.0'
@@ -49,6 +61,8 @@ boxed() { fold -s -w 60 | while read -r line; do printf '│ %-60s │\n' "$line
 @test "words that only sound like a failure leave a log harmless" {
     for line in 'exit code 0' 'mean squared error: 0.25' '0 failed, 12 passed' 'DevSta: CorrErr- NonFatalErr- FatalErr-' 'ACPI Error: AE_NOT_FOUND' \
         'platform regulatory.0: Direct firmware load for regulatory.db failed with error -2' \
+        'WARNING: Failed to read the ledger' '-- Performing Test HAS_FLAG - Failed' 'Failed to load it, falling back' \
+        '[    3.10] usb 1-2: Failed to suspend' "Unable to find image 'rocm/pytorch:latest' locally" \
         'cat: error: /sys/module/amdgpu/version: No such file or directory'; do
         explain "$HARMLESS" "$line"
         exits_with 0

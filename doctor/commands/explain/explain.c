@@ -52,7 +52,7 @@ static const char *command_to_look_closer(const struct options *options)
 
 static int exit_status(struct explained_log log)
 {
-    if (!log.explanations.count || log.unexplained)
+    if (is_unrecognised(log))
         return EXIT_UNKNOWN;
     return log.explanations.items[0].harmless ? EXIT_FINE : EXIT_FAULT;
 }
@@ -67,6 +67,8 @@ static int run(const struct options *options)
 
     const struct texts paths = options->operands.count ? options->operands : text_words("-");
     struct matcher *matcher = matcher_new(patterns_all());
+    struct ending *ending = NEW(struct ending);
+    matcher_keep_ending(matcher, ending);
     struct log_files files = {0};
     EACH (path, paths) {
         const uint64_t lines_before = files.count ? matcher_next_file(matcher) : 0;
@@ -83,7 +85,7 @@ static int run(const struct options *options)
         here = NEW(struct diagnosis);
         *here = diagnose(&sys, &settings);
     }
-    const struct explained_log explained = explain_log(log, here, command_to_look_closer(options));
+    const struct explained_log explained = explain_log(log, ending, here, command_to_look_closer(options));
     if (options->json)
         print_document(explained_log_json(explained, files));
     else

@@ -1,6 +1,8 @@
 #include "doctor/commands/explain/explanation.h"
 
+#include "doctor/commands/explain/closest.h"
 #include "doctor/commands/explain/here.h"
+#include "doctor/commands/explain/last_lines.h"
 #include "doctor/commands/explain/otherwise.h"
 #include "doctor/commands/explain/rules.h"
 #include "doctor/commands/explain/windows.h"
@@ -168,7 +170,28 @@ static void add(struct explanations *all, struct explanation made)
     *APPEND(*all) = made;
 }
 
-struct explained_log explain_log(struct log log, const struct diagnosis *here, const char *look_closer)
+bool is_unrecognised(struct explained_log log)
+{
+    return !log.explanations.count || log.unexplained;
+}
+
+static const struct explanation *explain_by_closest(const struct background *background,
+                                                    const struct log_match *match, const char *look_closer)
+{
+    struct reading *reading = NEW(struct reading);
+    *reading = reading_of(match, program_at(background, match));
+    weigh(background, NULL, reading);
+    /* Nothing makes a guess more than possible. */
+    reading->weight = WEIGHT_SYMPTOM;
+    reading->reason = NULL;
+    struct explanation *made = NEW(struct explanation);
+    *made = explanation_of(background, reading, 0, look_closer);
+    made->otherwise = steps_otherwise(background, reading, &made->finding);
+    return made;
+}
+
+struct explained_log explain_log(struct log log, const struct ending *ending, const struct diagnosis *here,
+                                 const char *look_closer)
 {
     struct background background = background_of(log);
     if (here)
@@ -191,6 +214,17 @@ struct explained_log explain_log(struct log log, const struct diagnosis *here, c
     EACH (one, all)
         if (!one->harmless && !one->finding.fix.confirmed)
             one->otherwise = steps_otherwise(&background, one->reading, &one->finding);
-    return (struct explained_log){
-        .explanations = all, .unexplained = any_fault(readings, WEIGHT_SYMPTOM) ? NULL : background.failure};
+    struct explained_log explained = {.explanations = all};
+    if (any_fault(readings, WEIGHT_SYMPTOM))
+        return explained;
+    const struct numbered_lines last = ending_lines(ending);
+    explained.unexplained = background.failure;
+    /* Mere wording is enough to keep a log from being called harmless. */
+    if (!explained.unexplained && all.count)
+        explained.unexplained = last_lines_failure(log, last);
+    const struct log_match *closest =
+        is_unrecognised(explained) ? closest_match(log, last, background.failure) : NULL;
+    if (closest)
+        explained.closest = explain_by_closest(&background, closest, look_closer);
+    return explained;
 }

@@ -4,6 +4,7 @@
 
 #include "doctor/commands/explain/reading.h"
 #include "doctor/engine/verdict.h"
+#include "doctor/formats/ending.h"
 
 struct explanation {
     const struct reading *reading;
@@ -20,11 +21,15 @@ struct explained_log {
     struct explanations
         LIST(struct explanation) explanations; /* the likeliest first, and harmless lines last */
     const struct log_match
-        *unexplained; /* the first sign of a failure, if none of them is a fault; or NULL */
+        *unexplained;                  /* the first sign of a failure, if none of them is a fault; or NULL */
+    const struct explanation *closest; /* a guess by likeness, if nothing explains the log; or NULL */
 };
 
 /* `here` is a diagnosis of the machine that the log came from, or NULL. `look_closer` is the command to give
  * where too little is known to write a fix's own. */
-struct explained_log explain_log(struct log log, const struct diagnosis *here, const char *look_closer);
+struct explained_log explain_log(struct log log, const struct ending *ending, const struct diagnosis *here,
+                                 const char *look_closer);
+/* Whether no line is known, or a failure has no cause among the explanations. */
+bool is_unrecognised(struct explained_log log);
 
 #endif

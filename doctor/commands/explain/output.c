@@ -1,6 +1,7 @@
 #include "doctor/commands/explain/output.h"
 
 #include "doctor/base/json.h"
+#include "doctor/commands/explain/closest.h"
 #include "doctor/io/terminal.h"
 #include "doctor/report/json.h"
 #include "doctor/report/text.h"
@@ -39,26 +40,38 @@ static uint64_t number_in_file(struct log_files files, const struct log_match *m
     return match->number - file_of(files, match)->lines_before;
 }
 
+static json_t *explanation_json(const struct explanation *explanation, struct log_files files)
+{
+    const struct log_match *match = explanation->reading->match;
+    return json_pack("{ss sb ss so so sI so so so so so so}", "cause",
+                     cause_row(explanation->finding.cause)->id, "harmless", explanation->harmless,
+                     "likelihood", likelihood(explanation), "line", json_text(match->line), "file",
+                     json_text(file_of(files, match)->path), "line_number",
+                     (json_int_t)number_in_file(files, match), "summary",
+                     json_text(explanation->finding.summary), "reason", json_text(reason_of(explanation)),
+                     "apart", json_text(explanation->apart), "decide", json_text(explanation->decide), "fix",
+                     fix_json(explanation->finding.fix), "otherwise", json_texts(explanation->otherwise));
+}
+
+static json_t *closest_json(const struct explanation *closest, struct log_files files)
+{
+    if (!closest)
+        return json_null();
+    json_t *object = explanation_json(closest, files);
+    json_object_set_new(object, "known_line", json_text(line_of_example(closest->reading->match->pattern)));
+    return object;
+}
+
 json_t *explained_log_json(struct explained_log log, struct log_files files)
 {
     json_t *list = json_array();
-    EACH (explanation, log.explanations) {
-        const struct log_match *match = explanation->reading->match;
-        json_array_append_new(
-            list,
-            json_pack("{ss sb ss so so sI so so so so so so}", "cause",
-                      cause_row(explanation->finding.cause)->id, "harmless", explanation->harmless,
-                      "likelihood", likelihood(explanation), "line", json_text(match->line), "file",
-                      json_text(file_of(files, match)->path), "line_number",
-                      (json_int_t)number_in_file(files, match), "summary",
-                      json_text(explanation->finding.summary), "reason", json_text(reason_of(explanation)),
-                      "apart", json_text(explanation->apart), "decide", json_text(explanation->decide), "fix",
-                      fix_json(explanation->finding.fix), "otherwise", json_texts(explanation->otherwise)));
-    }
+    EACH (explanation, log.explanations)
+        json_array_append_new(list, explanation_json(explanation, files));
     const struct log_match *failure = log.unexplained;
-    return json_pack("{so so so}", "findings", list, "unexplained_line",
+    return json_pack("{so so so so}", "findings", list, "unexplained_line",
                      json_known(failure ? number_in_file(files, failure) : 0), "unexplained_file",
-                     json_text(failure ? file_of(files, failure)->path : NULL));
+                     json_text(failure ? file_of(files, failure)->path : NULL), "closest",
+                     closest_json(log.closest, files));
 }
 
 /* Of a long line, the part around its phrase. */
@@ -81,6 +94,15 @@ static void print_line(struct log_files files, const struct log_match *match)
     print_hanging(format("  %lu> ", (unsigned long)number_in_file(files, match)), excerpt(match));
 }
 
+static void print_fix_and_steps(const struct explanation *explanation)
+{
+    print_fixes((struct findings){.items = (struct finding *)&explanation->finding, .count = 1});
+    if (explanation->otherwise.count)
+        puts("  If that does not help, or does not fit your setup:");
+    EACH (step, explanation->otherwise)
+        print_hanging("    - ", *step);
+}
+
 static void print_explanation(const struct explanation *explanation, struct log_files files)
 {
     const struct reading *reading = explanation->reading;
@@ -101,11 +123,17 @@ static void print_explanation(const struct explanation *explanation, struct log_
     if (explanation->decide)
         printf("  Where it came from, this decides: %s\n", explanation->decide);
     if (!explanation->harmless)
-        print_fixes((struct findings){.items = (struct finding *)&explanation->finding, .count = 1});
-    if (explanation->otherwise.count)
-        puts("  If that does not help, or does not fit your setup:");
-    EACH (step, explanation->otherwise)
-        print_hanging("    - ", *step);
+        print_fix_and_steps(explanation);
+}
+
+static void print_closest(const struct explanation *closest, struct log_files files)
+{
+    const struct log_match *match = closest->reading->match;
+    printf("\n%s: this line is like a message that the doctor knows.\n", painted(YELLOW, "A GUESS"));
+    print_line(files, match);
+    print_hanging("  The known message: ", line_of_example(match->pattern));
+    print_hanging("  If yours means the same: ", closest->finding.summary);
+    print_fix_and_steps(closest);
 }
 
 void print_explained_log(struct explained_log log, struct log_files files)
@@ -120,11 +148,13 @@ void print_explained_log(struct explained_log log, struct log_files files)
     if (!log.explanations.count) {
         puts("The log is not recognised: no line in it is one that the doctor knows.");
     } else if (log.unexplained) {
-        printf("\n%s: something did go wrong at line %lu, and the above is not its cause.\n",
+        printf("\n%s: line %lu looks like a failure, and the above is not its cause.\n",
                painted(YELLOW, "NOT RECOGNISED"), (unsigned long)number_in_file(files, log.unexplained));
     }
     if (log.unexplained)
         print_line(files, log.unexplained);
-    if (log.unexplained || !log.explanations.count)
+    if (is_unrecognised(log))
         puts(RUN_IT);
+    if (log.closest)
+        print_closest(log.closest, files);
 }

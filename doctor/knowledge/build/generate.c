@@ -153,15 +153,21 @@ static void write_flat_patterns(const json_t *tables, FILE *source)
 }
 
 /* The quick level reads the kernel's log, and should not have to parse every pattern for that. */
-static json_t *with_kernel_patterns(json_t *tables)
+static json_t *kernel_patterns(const json_t *tables)
 {
     json_t *excerpt = json_array();
     EACH_IN (pattern, tables, "patterns")
         if (json_object_get(pattern, "in_kernel"))
             json_array_append(excerpt, (json_t *)pattern);
-    json_t *all = json_copy(tables);
-    json_object_set_new(all, "kernel_patterns", excerpt);
-    return all;
+    return excerpt;
+}
+
+static json_t *without_in_patterns(const json_t *tables, const char *member)
+{
+    json_t *copy = json_deep_copy(tables);
+    EACH_IN (pattern, copy, "patterns")
+        json_object_del((json_t *)pattern, member);
+    return copy;
 }
 
 int main(int argc, char **argv)
@@ -170,8 +176,6 @@ int main(int argc, char **argv)
     for (int i = 2; i < argc; i++)
         join(all, argv[i]);
     /* Only the tests read these. */
-    EACH_IN (pattern, all, "patterns")
-        json_object_del((json_t *)pattern, "example");
     EACH_IN (step, all, "otherwise")
         json_object_del((json_t *)step, "example");
 
@@ -183,14 +187,15 @@ int main(int argc, char **argv)
     json_object_del(all, "placeholders");
 
     FILE *document = create(argv[1], "tables.json");
-    json_dumpf(all, document, JSON_COMPACT);
+    json_dumpf(without_in_patterns(all, "example"), document, JSON_COMPACT);
     finish(document);
 
-    /* The doctor never shows a pattern's source. */
-    EACH_IN (pattern, all, "patterns")
-        json_object_del((json_t *)pattern, "source");
-    write_tables(with_kernel_patterns(all), header, source);
-    write_flat_patterns(all, source);
+    /* The doctor never shows a pattern's source, and reads its example only to find the closest message. */
+    json_t *built_in = without_in_patterns(all, "source");
+    const json_t *for_matching = without_in_patterns(built_in, "example");
+    json_object_set_new(built_in, "kernel_patterns", kernel_patterns(for_matching));
+    write_tables(built_in, header, source);
+    write_flat_patterns(for_matching, source);
     finish(header);
     finish(source);
     return EXIT_SUCCESS;
