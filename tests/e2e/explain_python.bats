@@ -13,7 +13,7 @@ setup() {
 
 frame() { echo "  File \"$1\", line 3, in <module>"; }
 
-@test "the package in which a real traceback ends is upgraded alone, and only if pip knows it" {
+@test "the package in which a real traceback ends is upgraded, and only if pip knows it" {
     mkdir -p site-packages/{diffusers,older} bin
     echo 'from older import newer_name' >site-packages/diffusers/__init__.py
     touch site-packages/older/__init__.py
@@ -21,12 +21,14 @@ frame() { echo "  File \"$1\", line 3, in <module>"; }
     explain "$output"
     first_is python-packages-do-not-fit
     expect '.findings[0] | .likelihood == "possible" and (.summary | contains("older"))'
-    stand_in python 'echo "$*" >>calls; test -e installed'
-    PATH=$PWD/bin:$PATH run -1 bash -c "$(first_commands | head -1)"
-    [ "$(cat calls)" = '-m pip show diffusers' ]
+    printf '%s\n' torch==2.8.0+rocm6.4 torchsde==0.2.6 pytorch-triton-rocm==3.4.0 onnxruntime-migraphx==1.23.1 >listed
+    stand_in python 'echo "$*" >>calls; cat listed; test -e installed'
+    PATH=$PWD/bin:$PATH run -1 bash -c "$(first_commands)"
+    [ "$(tail -1 calls)" = '-m pip show diffusers' ]
     touch installed
-    PATH=$PWD/bin:$PATH bash -c "$(first_commands | head -1)"
-    [ "$(tail -1 calls)" = '-m pip install --upgrade --no-deps diffusers' ]
+    PATH=$PWD/bin:$PATH bash -c "$(first_commands)"
+    [ "$(tail -1 calls)" = '-m pip install --upgrade -c keep-builds.txt diffusers' ]
+    [ "$(xargs <keep-builds.txt)" = 'torch==2.8.0+rocm6.4 triton<0 onnxruntime<0' ]
 }
 
 @test "a path of Windows names the package too" {
