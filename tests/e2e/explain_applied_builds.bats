@@ -18,7 +18,7 @@ fix_mends() {
     run ! bash -c "$1"
     echo "$output" >log
     json explain log
-    jq -r '.findings[0].fix.commands[]' <<<"$output" >fix
+    jq -r '.findings[0].fix.commands[]' "$REPORT" >fix
     run -0 bash -c "sudo() { return 1; }; source ./fix; $1"
 }
 
