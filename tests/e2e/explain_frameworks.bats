@@ -26,6 +26,16 @@ fix_for() {
     grep -qx -- '-m pip install jax==0.5.0 jaxlib==0.5.0 jax-rocm60-plugin==0.5.0 jax-rocm60-pjrt==0.5.0' calls
 }
 
+@test "JAX's wheels are also chosen for a distribution's ROCm, which is not in /opt/rocm" {
+    fix_for 'No FFI handler registered for hipsolver_getrf_ffi on a platform ROCM'
+    stand_in python 'echo "$@" >>calls'
+    stand_in cat 'exit 1'
+    stand_in rocm-sdk 'exit 127'
+    stand_in hipconfig 'printf 7.2.53211-9999'
+    bash fix
+    grep -q -- '-m pip install jax==0.9.2 jaxlib==0.9.2 jax-rocm7-plugin==0.9.2' calls
+}
+
 @test "nothing of JAX is removed under a ROCm that has no known wheels" {
     fix_for "WARNING: jax 0.4.31 does not provide the extra 'rocm'"
     stand_in python 'echo "$@" >>calls'

@@ -127,8 +127,10 @@ static const char *command_that_chooses_wheels(void)
                       format("%s) plugin=jax-rocm%s jax=%s;;", shell_patterns_for(json_get_text(row, "rocm")),
                              text_shell_word(json_get_text(row, "plugin")),
                              text_shell_word(json_get_text(row, "version"))));
-    return format("case $(cat /opt/rocm/.info/version || rocm-sdk version) in %s esac",
-                  texts_join(branches, " "));
+    /* A distribution's ROCm has only HIP's version, whose first two numbers are the release's. */
+    const char *release =
+        "{ cat /opt/rocm/.info/version || rocm-sdk version || hipconfig --version; } 2>/dev/null";
+    return format("case $(%s) in %s esac", release, texts_join(branches, " "));
 }
 
 void suggest_jax_wheels(const struct facts *facts, struct finding *finding)
