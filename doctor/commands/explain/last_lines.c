@@ -1,6 +1,7 @@
 #include "doctor/commands/explain/last_lines.h"
 
 #include "doctor/base/halt.h"
+#include "doctor/knowledge/expression.h"
 #include "doctor/knowledge/tables.h"
 
 #include <regex.h>
@@ -19,12 +20,20 @@ static bool has_wording(struct numbered_line line, const regex_t *regex)
     return regexec(regex, line.text, 0, NULL, 0) == 0;
 }
 
-/* The log has only the first line that each pattern matches, so this goes by the phrase. */
+static bool fits(const struct pattern *pattern, const char *line)
+{
+    struct expression expression = {.pattern = pattern};
+    const bool matches = strcasestr(line, pattern->phrase) && expression_matches(&expression, line);
+    expression_forget(&expression);
+    return matches;
+}
+
+/* The log has only the first line that each pattern matches, and a later one may be of the same kind. */
 static bool is_known_as_harmless(struct log log, struct numbered_line line)
 {
     EACH (match, log)
         if (match->pattern->weight && !pattern_is_fault(match->pattern) &&
-            (match->number == line.number || strcasestr(line.text, match->pattern->phrase)))
+            (match->number == line.number || fits(match->pattern, line.text)))
             return true;
     return false;
 }
