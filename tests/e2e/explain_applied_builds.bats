@@ -48,3 +48,18 @@ fix_mends() {
     printf 'ROCM_PATH ?= /opt/rocm-0.0\nmain:\n\t$(ROCM_PATH)/bin/hipcc main.c -o main\n' >Makefile
     PATH=$PWD/sdk/bin:$PATH fix_mends 'make && ./main'
 }
+
+# Lays out a HIP whose clang is the system's compiler, and puts it on the path.
+hip_with_clang() {
+    printf '#!/bin/sh\necho "%s"\n' "$PWD/sdk/lib" >sdk/bin/hipconfig
+    printf '#!/bin/sh\nexec cc "$@"\n' | tee sdk/bin/hipcc sdk/lib/clang >sdk/lib/clang++
+    chmod +x sdk/bin/* sdk/lib/clang*
+    PATH=$PWD/sdk/bin:$PATH
+}
+
+@test "CMake configures after the fix when CC names a clang of ROCm's that is not there" {
+    command -v cmake >/dev/null || skip "needs cmake"
+    hip_with_clang
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.16)' 'project(main C)' >CMakeLists.txt
+    CC=$PWD/opt/rocm/llvm/bin/clang fix_mends 'rm -rf build && cmake -B build'
+}
