@@ -55,10 +55,10 @@ examples() { $PYTHON "$ROOT/tests/oracles/with_examples.py" "$DOCTOR" "$@"; }
     # shellcheck disable=SC2016
     local file='/opt/rocm/$(>ran)/libamdhip64.so'
     json explain <<<"ImportError: $file: cannot enable executable stack as shared object requires: Invalid argument"
-    expect '.findings[0] | .cause == "exec-stack-glibc" and (.fix.commands[0] | contains(">ran"))'
+    expect '.findings[0] | .cause == "exec-stack-glibc" and (.fix.commands[-1] | contains(">ran"))'
     # shellcheck disable=SC2317
     patchelf() { :; } && realpath() { echo "$1" >given; }
-    eval "$(jq -r '.findings[0].fix.commands[0]' "$REPORT")"
+    eval "$(jq -r '.findings[0].fix.commands[]' "$REPORT")"
     [ "$(<given)" = "$file" ]
     [ ! -e ran ]
 }

@@ -45,3 +45,27 @@ END
     bash -c "$(first_commands)"
     python -c 'import diffusers, torch; assert diffusers.added and torch.build == "rocm"'
 }
+
+@test "Hugging Face's packages are upgraded to releases that take the PyTorch that is there" {
+    wheel torch 2.5.1+rocm6.2 'build = "rocm"'
+    wheel transformers 1 ''
+    wheel peft 1 'from transformers import Cache' torch transformers
+    python -m pip install -q peft
+    wheel torch 2.9.0 'build = "cuda"'
+    wheel transformers 2 'Cache = 1'
+    wheel accelerate 1 '' torch
+    wheel accelerate 2 '' 'torch>=2.6'
+    wheel diffusers 1 ''
+    wheel huggingface_hub 1 ''
+    run -1 python -c 'import peft'
+    explain "$output"
+    bash -c "$(first_commands)"
+    python -c 'import peft, torch; assert torch.build == "rocm"'
+}
+
+@test "the fix for a missing pip is for the environment that lacks it, and not the active one" {
+    python -m venv --without-pip .venv
+    run -1 "$PWD/.venv/bin/python" -m pip --version
+    explain "$output"
+    commands_hold "$PWD/.venv/bin/python -m ensurepip"
+}
