@@ -52,7 +52,7 @@ END
     wheel peft 1 'from transformers import Cache' torch transformers
     python -m pip install -q peft
     wheel torch 2.9.0 'build = "cuda"'
-    wheel transformers 2 'Cache = 1'
+    wheel transformers 2 'Cache = AutoModel = 1'
     wheel accelerate 1 '' torch
     wheel accelerate 2 '' 'torch>=2.6'
     wheel diffusers 1 ''
