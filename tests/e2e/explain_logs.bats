@@ -131,7 +131,7 @@ boxed() { fold -s -w 60 | while read -r line; do printf '│ %-60s │\n' "$line
         explain "/usr/bin/app: cannot load $path: cannot enable executable stack as shared object requires"
         # shellcheck disable=SC2317
         patchelf() { :; } && realpath() { echo "$1" >given; }
-        eval "$(jq -r '.findings[0].fix.commands[0]' "$REPORT")"
+        eval "$(jq -r '.findings[0].fix.commands[]' "$REPORT")"
         [ "$(<given)" = "$path" ]
     done
 }
