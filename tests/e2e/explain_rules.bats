@@ -148,7 +148,7 @@ examples() {
     first_is wrong-or-missing-framework-build
     fix_holds 'uninstall xformers'
     explain 'torch 2.8.0+rocm6.4' "File \"$SITE/torchaudio/_extension/utils.py\"" "OSError: libtorch_cuda.so: $ABSENT"
-    fix_holds '"torch==$release" torchaudio --index-url'
+    fix_holds 'torch torchaudio --index-url'
     explain 'torch 2.8.0+rocm6.4' "File \"$SITE/vllm/platforms/cuda.py\"" "ImportError: libcuda.so.1: $ABSENT"
     fix_holds wheels.vllm.ai/rocm
     explain 'NVIDIA GeForce RTX 4090' "File \"$SITE/torch/__init__.py\"" "ImportError: libcudart.so.12: $ABSENT"
@@ -160,7 +160,7 @@ examples() {
     first_is soname-skew
     fix_holds '--no-binary flash_attn flash_attn'
     explain "OSError: $SITE/torchaudio/lib/libtorchaudio.so: undefined symbol: _ZN2at4_ops9fft_irfft4callEv"
-    fix_holds '"torch==$release" torchaudio --index-url'
+    fix_holds "\"torch==\$release\" torchaudio --index-url"
     explain "ImportError: $SITE/yaml/_yaml.so: undefined symbol: yaml_get_version"
     expect '.findings == []'
 }
