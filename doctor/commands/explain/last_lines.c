@@ -12,7 +12,7 @@ static void compile(regex_t *regex, const char *name, int flags)
 {
     const struct texts any = json_get_texts(tables_get_built_in("last_lines"), name);
     if (regcomp(regex, texts_join(any, "|"), REG_EXTENDED | REG_NOSUB | flags) != 0)
-        halt(OUT_OF_MEMORY);
+        halt("an expression of the built-in table last_lines does not compile");
 }
 
 static bool has_wording(struct numbered_line line, const regex_t *regex)
