@@ -74,16 +74,16 @@ static const char *after_fraction(const char *text, struct kernel_line *line)
     return text + 1 + length;
 }
 
-static time_t local_time(struct tm date, time_t today)
+/* For a date that names no year: the last such day up to tomorrow. A log from further east may be a day
+ * ahead, and so in the next year. */
+static time_t latest_time(struct tm date, time_t today)
 {
-    struct tm copy = date;
-    const time_t moment = mktime(&copy);
-    struct tm current = {0};
-    localtime_r(&today, &current);
-    if (moment <= today + DAY || date.tm_year != current.tm_year)
-        return moment;
-    date.tm_year--;
-    return mktime(&date);
+    for (date.tm_year++;; date.tm_year--) {
+        struct tm copy = date;
+        const time_t moment = mktime(&copy);
+        if (moment <= today + DAY)
+            return moment;
+    }
 }
 
 static const char *after_date(const char *text, time_t today, struct kernel_line *line)
@@ -112,7 +112,10 @@ static const char *after_date(const char *text, time_t today, struct kernel_line
         rest = after_fraction(rest, line);
         struct tm zone = {0};
         const char *after_zone = *rest && strchr("+-Z", *rest) ? strptime(rest, "%z", &zone) : NULL;
-        line->date += (double)(after_zone ? timegm(&date) - zone.tm_gmtoff : local_time(date, today));
+        if (after_zone)
+            line->date += (double)(timegm(&date) - zone.tm_gmtoff);
+        else
+            line->date += (double)(text_has(layouts[i], "%Y") ? mktime(&date) : latest_time(date, today));
         return after_spaces(text_or(after_zone, rest));
     }
     return text;

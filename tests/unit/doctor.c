@@ -1,6 +1,7 @@
 /* The doctor's parsers and tables. */
 #include "doctor/base/clock.h"
 #include "doctor/base/timed.h"
+#include "doctor/formats/kernel_line.h"
 #include "doctor/formats/masks.h"
 #include "doctor/io/url.h"
 #include "doctor/knowledge/causes.h"
@@ -22,6 +23,21 @@ static const char *selected(struct selection selection)
     EACH (position, selection.chosen)
         texts_add(&positions, format("%zu", *position));
     return texts_join(positions, "");
+}
+
+static double hours_from(const char *now, const char *line)
+{
+    const time_t today = (time_t)kernel_line_parse(now, 0).date;
+    return (kernel_line_parse(line, today).date - (double)today) / 3600;
+}
+
+static void a_date_without_a_year_is_read_across_the_new_year(void **state)
+{
+    const char *eve = "2026-12-31T17:00:00 amdgpu: now";
+    const char *morning = "2027-01-01T02:00:00 amdgpu: now";
+    assert_true(hours_from(eve, "Jan 01 02:00:00 node7 kernel: amdgpu: further east") == 9);
+    assert_true(hours_from(morning, "Dec 31 17:00:00 node7 kernel: amdgpu: last night") == -9);
+    assert_true(hours_from(eve, "2026-01-01T17:00:00 amdgpu: long ago") == -364 * 24);
 }
 
 static void the_two_variables_differ_as_their_parsers_do(void **state)
@@ -175,6 +191,7 @@ static void a_call_that_never_returns_is_left_behind(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_date_without_a_year_is_read_across_the_new_year),
         cmocka_unit_test(the_two_variables_differ_as_their_parsers_do),
         cmocka_unit_test(versions_compare_by_number_and_a_series_holds_its_releases),
         cmocka_unit_test(outside_text_is_cleaned_and_good_text_is_kept),
