@@ -53,8 +53,8 @@ boxed() { fold -s -w 60 | while read -r line; do printf '│ %-60s │\n' "$line
         'Errors were encountered while processing:' 'E: Sub-process /usr/bin/dpkg returned an error code (1)' \
         'run-parts: /etc/kernel/postinst.d/dkms exited with return code 11'; do
         explain "$warning" "$hook" 'Setting up virtualbox-dkms (7.0.16) ...' "$failure"
-        expect '.unexplained_line == 4 or any(.findings[]; .harmless | not)'
-        [ "$status" -ne 0 ]
+        exits_with 2
+        expect '.unexplained_line == 4'
     done
 }
 
